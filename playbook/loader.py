@@ -1,0 +1,127 @@
+"""Read the default policy, and lay an operator's file over it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from playbook.calendar import public_holidays
+from playbook.clauses import each_clause
+from playbook.schema import Policy
+
+MAX_POLICY_BYTES = 256 * 1024
+MAX_POLICY_DEPTH = 12
+
+
+class PolicyError(Exception):
+    """A policy file that cannot be used. The message names the key."""
+
+
+@cache
+def default_policy() -> Policy:
+    return Policy.model_validate(_defaults())
+
+
+def load_policy(path: Path | None = None) -> Policy:
+    if path is None:
+        return default_policy()
+    try:
+        with path.open("rb") as file:
+            return policy_with(_parse(file.read(MAX_POLICY_BYTES + 1)))
+    except OSError as error:
+        raise PolicyError(f"Cannot read the playbook {path}: {error.strerror}.") from None
+    except PolicyError as error:
+        raise PolicyError(f"{path}: {error}") from None
+
+
+def policy_with(overrides: Mapping[str, Any]) -> Policy:
+    """The default policy with these keys changed."""
+    try:
+        policy = Policy.model_validate(_merge(_defaults(), overrides))
+    except ValidationError as error:
+        raise PolicyError("; ".join(map(_name_the_key, error.errors()))) from None
+    _check_calendar(policy)
+    _check_clauses(policy)
+    return policy
+
+
+def dump_policy(policy: Policy) -> str:
+    return yaml.safe_dump(policy.model_dump(mode="json", exclude_defaults=True), sort_keys=False, allow_unicode=True)
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return dict(yaml.safe_load(files("playbook").joinpath("default.yaml").read_bytes()))
+
+
+def _parse(content: bytes) -> Mapping[str, Any]:
+    if len(content) > MAX_POLICY_BYTES:
+        raise PolicyError(f"a playbook may be at most {MAX_POLICY_BYTES // 1024} KiB")
+    try:
+        _refuse_bombs(content)
+        overrides = yaml.load(content, _UniqueKeys)
+    except (yaml.YAMLError, ValueError) as error:
+        raise PolicyError(f"not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(overrides, dict | None):
+        raise PolicyError("expected keys and values, such as `company: Acme`")
+    return overrides or {}
+
+
+def _refuse_bombs(content: bytes) -> None:
+    depth = 0
+    for event in yaml.parse(content, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_POLICY_DEPTH:
+            raise PolicyError(f"nested more than {MAX_POLICY_DEPTH} levels deep")
+        if isinstance(event, yaml.AliasEvent):
+            raise PolicyError(f"the alias *{event.anchor} is not allowed; write its value out")
+
+
+class _UniqueKeys(yaml.SafeLoader):
+    """YAML keeps the last of two equal keys, which would silently drop part of an operator's file."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        for key, times in Counter(str(key.value) for key, _ in node.value).items():
+            if times > 1:
+                raise PolicyError(f"{key}: given {times} times in one place")
+        return super().construct_mapping(node, deep)
+
+
+def _merge(base: Any, change: Any) -> Any:
+    if isinstance(base, Mapping) and isinstance(change, Mapping):
+        return {**base, **{key: _merge(base.get(key), value) for key, value in change.items()}}
+    return change
+
+
+def _name_the_key(error: ErrorDetails) -> str:
+    *parents, last = [str(part) for part in error["loc"] if part != "[key]"]
+    key = ".".join([*parents, last])
+    if error["type"] != "extra_forbidden":
+        return f"{key}: {error['msg'].removeprefix('Value error, ')}"
+    known: Any = _defaults()
+    for parent in parents:
+        known = known.get(parent, {})
+    return f"{key}: no such key" + "".join(f" (did you mean {near}?)" for near in get_close_matches(last, known, n=1))
+
+
+def _check_calendar(policy: Policy) -> None:
+    try:
+        public_holidays(policy.calendar.holidays)
+    except NotImplementedError:
+        raise PolicyError(f"calendar.holidays: no holiday calendar for {policy.calendar.holidays!r}") from None
+
+
+def _check_clauses(policy: Policy) -> None:
+    try:
+        uses = Counter(clause.id for clause in each_clause(policy))
+    except KeyError as error:
+        raise PolicyError(f"clauses: a text mentions {{{error.args[0]}}}, which is not a key") from None
+    if twice := [clause_id for clause_id, times in uses.items() if times > 1]:
+        raise PolicyError(f"clause: the id {twice[0]} is used more than once")

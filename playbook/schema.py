@@ -1,0 +1,219 @@
+"""The shape of a policy file."""
+
+from datetime import date, time
+from functools import cached_property
+from typing import Annotated, Literal, Self, get_args
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from playbook.vocabulary import (
+    Capacity,
+    Channel,
+    Concern,
+    Package,
+    Person,
+    Priority,
+    Resolution,
+    Situation,
+    Size,
+    Status,
+    Step,
+    Tier,
+    Tone,
+    Veto,
+)
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+Family = Literal["injection", "lost", "refusal", "damage", "address", "attempt", "delay"]
+
+
+def _quoted(value: object) -> object:
+    # YAML reads an unquoted 20:00 as the base-60 number 1200.
+    if isinstance(value, int):
+        raise ValueError('put a time in quotes, as in "09:00"')
+    return value
+
+
+def _an_action(resolution: Resolution) -> Resolution:
+    if resolution is Resolution.NOT_APPLICABLE:
+        raise ValueError("an exception cannot resolve to N/A")
+    return resolution
+
+
+TimeOfDay = Annotated[time, BeforeValidator(_quoted)]
+Action = Annotated[Resolution, AfterValidator(_an_action)]
+Span = Annotated[float, Field(gt=0, le=10_000)]
+Count = Annotated[int, Field(gt=0, le=1_000)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def status_key(code: str) -> str:
+    """Spell a carrier's code the one way that it is looked up."""
+    return "_".join(code.upper().replace("-", " ").replace("_", " ").split())
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Section(Part):
+    clauses: dict[str, str]
+
+
+class Calendar(Part):
+    timezone: ZoneInfo
+    holidays: str | None
+    closed_dates: tuple[date, ...]
+    working_days: tuple[Weekday, ...] = Field(min_length=1)
+    opens: TimeOfDay
+    closes: TimeOfDay
+
+    @model_validator(mode="after")
+    def _opens_first(self) -> Self:
+        if self.opens >= self.closes:
+            raise ValueError("opens must come before closes")
+        return self
+
+
+class Triage(Section):
+    duplicate_minutes: Span
+    flagged_duplicate_hours: Span
+    attempt_gap_minutes: Span
+    max_attempts: Count
+    history_days: Count
+    perishable_delay_hours: Span
+    perishable_wait_hours: Span
+    fragile_damage_is_worse: bool
+    precedence: tuple[Family, ...]
+
+    @field_validator("precedence")
+    @classmethod
+    def _each_once(cls, families: tuple[Family, ...]) -> tuple[Family, ...]:
+        if sorted(families) != sorted(get_args(Family)):
+            raise ValueError("list every kind of situation once")
+        return families
+
+
+class PriorityRule(Part):
+    """Matches when any one of its conditions does."""
+
+    tiers: tuple[Tier, ...] = ()
+    packages: tuple[Package, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    from_attempt: Count | None = None
+
+
+class Silence(Part):
+    hours: Span
+    then: Action | None = None
+
+
+class RowChange(Part):
+    resolution: Action | None = None
+    steps: tuple[Step, ...] | None = None
+    person: Person | None = None
+    silence: Silence | None = None
+
+
+class Row(Part):
+    clause: str
+    when: str
+    resolution: Action
+    steps: tuple[Step, ...] = ()
+    person: Person = Person.NOBODY
+    silence: Silence | None = None
+    tiers: dict[Tier, RowChange] = {}
+    packages: dict[Package, RowChange] = {}
+
+    def as_it_applies(self, tier: Tier, package: Package) -> "Row":
+        changes = [change for change in (self.packages.get(package), self.tiers.get(tier)) if change]
+        update = {key: value for change in changes for key, value in change if value is not None}
+        return self.model_copy(update=update) if update else self
+
+
+class Trigger(Part):
+    """Fires when all of its conditions hold."""
+
+    clause: str
+    enabled: bool = True
+    person: Person = Person.TOLD
+    tiers: tuple[Tier, ...] = ()
+    packages: tuple[Package, ...] = ()
+    concern: Concern | None = None
+    attempt: Count | None = None
+    history_from: Annotated[int, Field(ge=0)] | None = None
+    delay_hours_above: Amount | None = None
+
+
+class Deadlines(Section):
+    blocking_minutes: Span
+    urgent_minutes: Span
+    notice_hours: Span
+    return_business_days: Count
+    depot_hold_business_days: Count
+    locker_pickup_business_days: Count
+    stalled_business_days: Count
+    silent_feed_working_hours: Span
+
+
+class Lockers(Section):
+    takes: dict[Capacity, tuple[Size, ...]]
+    refrigerate: tuple[Package, ...]
+
+
+class VetoRule(Part):
+    clause: str
+    text: str
+    overridable: bool = False
+
+
+class Credits(Section):
+    minor_damage: dict[Tier, Amount]
+    worse_damage: dict[Tier, Amount]
+    replaced_perishable: dict[Tier, Amount]
+
+
+class Messages(Section):
+    channels: dict[Tier, Channel]
+    tones: dict[Tier, Tone]
+    consent_collected_upstream: bool
+    max_segments: Annotated[int, Field(ge=2, le=10)]
+    sms_from: TimeOfDay
+    sms_until: TimeOfDay
+    sms_per_day: Count
+    max_age_hours: Span
+
+    @model_validator(mode="after")
+    def _window_is_open(self) -> Self:
+        if self.sms_from >= self.sms_until:
+            raise ValueError("sms_from must come before sms_until")
+        return self
+
+
+class Policy(Part):
+    version: str
+    company: str = Field(min_length=1, max_length=30)
+    currency_symbol: str = Field(max_length=4)
+    phone_region: str = Field(pattern="^[A-Z]{2}$")
+    calendar: Calendar
+    status_codes: dict[str, Status]
+    triage: Triage
+    priorities: dict[Priority, PriorityRule]
+    situations: dict[Situation, Row]
+    triggers: dict[str, Trigger]
+    deadlines: Deadlines
+    lockers: Lockers
+    vetoes: dict[Veto, VetoRule]
+    credits: Credits
+    messages: Messages
+
+    @cached_property
+    def statuses(self) -> dict[str, Status]:
+        """Every code that a scan may carry, by its `status_key`."""
+        own = {status.value: status for status in Status}
+        return own | {status_key(code): status for code, status in self.status_codes.items()}
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return (self.triage, self.deadlines, self.lockers, self.credits, self.messages)

@@ -1,0 +1,74 @@
+"""What a status and its note say, as types. Nothing else of a note reaches a decision."""
+
+from enum import StrEnum
+
+from playbook.vocabulary import Ranked
+from rules.frozen import Frozen
+
+
+class Damage(Ranked):
+    NONE = "none"
+    MINOR = "minor"
+    UNKNOWN = "unknown"  # damaged, and the note does not say how badly
+    MODERATE = "moderate"
+    SEVERE = "severe"
+
+
+class AddressProblem(StrEnum):
+    NONE = "none"
+    NOT_FOUND = "not_found"
+    UNIT_MISSING = "unit_missing"
+    UNINHABITABLE = "uninhabitable"
+
+
+class Refusal(StrEnum):
+    NONE = "none"
+    OTHER = "other"
+    DAMAGED = "damaged"
+    NOT_ORDERED = "not_ordered"
+
+
+class Facts(Frozen):
+    """The plain reading of the status is included: an empty ATTEMPTED note gives `attempted`."""
+
+    attempted: bool = False  # a doorstep attempt failed
+    no_access: bool = False
+    address: AddressProblem = AddressProblem.NONE
+    damage: Damage = Damage.NONE  # as it reads, before a fragile parcel makes it worse
+    refusal: Refusal = Refusal.NONE
+    delayed: bool = False
+    delay_hours: float | None = None  # None when the length is unknown
+    lost: bool = False
+    misdelivered: bool = False
+    safety: bool = False
+    injection: bool = False
+
+    @property
+    def fraud(self) -> bool:
+        return self.address is AddressProblem.UNINHABITABLE
+
+    @property
+    def counts_as_attempt(self) -> bool:
+        at_the_door = self.attempted or self.no_access
+        return at_the_door and self.address is AddressProblem.NONE and self.refusal is Refusal.NONE
+
+    @property
+    def spoils_a_routine_scan(self) -> bool:
+        return self.damage is not Damage.NONE or self.safety or self.misdelivered or self.injection
+
+
+class Rival(Frozen):
+    """Another way to read the same note, and the chance that it is the right one."""
+
+    facts: Facts
+    chance: float
+
+
+class Reading(Frozen):
+    """The likeliest facts and their rivals. Rivals that would change the outcome add up to the doubt."""
+
+    facts: Facts = Facts()
+    rivals: tuple[Rival, ...] = ()
+
+
+NOTHING_READ = Reading()

@@ -1,0 +1,75 @@
+"""Scans and reference data once normalised. These hold personal data, and never enter the log as they are."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from playbook.vocabulary import Capacity, Channel, Package, Size, Status, Tier, Tone
+from rules.frozen import Frozen
+
+
+class Scan(NamedTuple):
+    """A tuple, because millions are made and sorted on disk. None means that the scan does not say."""
+
+    shipment_id: str
+    at: datetime  # in UTC
+    status: Status
+    note: str = ""
+    customer_id: str | None = None
+    address: str | None = None
+    zip_code: str | None = None
+    package: Package | None = None
+    size: Size | None = None
+    attempt_number: int | None = None
+    flagged_duplicate: bool = False
+    event_id: str | None = None
+    carrier: str | None = None
+    warnings: tuple[str, ...] = ()  # assumptions made in normalising it
+
+
+class Customer(Frozen):
+    customer_id: str
+    name: str | None = None
+    tier: Tier = Tier.STANDARD
+    preferred_channel: Channel | None = None
+    exceptions_last_90d: int = 0
+    active_credit: float = 0
+    phone: str | None = None  # E.164
+    email: str | None = None
+    timezone: str | None = None
+    tone_preference: Tone | None = None
+    sms_consent: bool | None = None
+    as_of: datetime | None = None
+
+
+class Locker(Frozen):
+    locker_id: str
+    address: str
+    zip_code: str
+    capacity_status: Capacity
+    operating_hours: str
+    max_package_size: Size
+    serves_zips: tuple[str, ...] = ()
+    free_slots: int | None = None  # None where slots are not counted
+    refrigerated: bool = False
+    as_of: datetime | None = None
+
+
+class ShipmentDetails(Frozen):
+    """What a shipments import knows, for scans that leave it out."""
+
+    shipment_id: str
+    customer_id: str | None = None
+    address: str | None = None
+    zip_code: str | None = None
+    package: Package | None = None
+    size: Size | None = None
+    carrier: str | None = None
+
+
+class Rejection(NamedTuple):
+    """Input that could not be used, kept whole so that it can be retried after a fix."""
+
+    cause: str  # may quote the offending value, never the note or contact details
+    content: str  # a JSON object of the row's fields where it had any, else the text as it came
+    shipment_id: str | None = None
+    customer_id: str | None = None
