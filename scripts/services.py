@@ -1,0 +1,317 @@
+#!/usr/bin/env python3
+"""Apache Kafka and PostgreSQL for development. Both listen on 127.0.0.1 only and ask for no password.
+
+Run this file for the checkout's shared pair, or import `Kafka` and `Postgres` for private ones.
+"""
+
+import argparse
+import fcntl
+import hashlib
+import os
+import pwd
+import random
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+HOST = "127.0.0.1"
+POM = Path(__file__).resolve().with_name("kafka.pom.xml")
+STATE = POM.parents[1] / ".services"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "parceldesk"
+
+Command = Sequence[str | Path]
+
+
+class ServiceError(Exception):
+    """A server could not be installed, started or stopped."""
+
+
+def is_free(port: int) -> bool:
+    with socket.socket() as probe, suppress(OSError):
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((HOST, port))
+        return True
+    return False
+
+
+def free_port() -> int:
+    """Below the ephemeral range, where a reconnecting client could take the port while its server restarts."""
+    return next(filter(is_free, random.SystemRandom().sample(range(20_000, 32_000), 200)))
+
+
+def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return met
+
+
+def run(command: Command, **options: Any) -> None:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=900, **options)
+    if done.returncode:
+        raise ServiceError(f"{Path(command[0]).name} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+
+
+class Service(ABC):
+    """A server whose data, port, pid and log live in one folder, so a later process can find and stop it."""
+
+    ready_line: bytes
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, folder: str | Path, port: int | None = None) -> None:
+        self.folder = Path(folder).resolve()
+        self.log, self._pid_file, self._port_file = (self.folder / name for name in ("log", "pid", "port"))
+        self.port = port or (int(self._port_file.read_text()) if self._port_file.exists() else free_port())
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @abstractmethod
+    def missing(self) -> str | None:
+        """What this machine lacks and how to get it, or None."""
+
+    @abstractmethod
+    def _prepare(self) -> Command:
+        """Set up the folder and return the server's command line."""
+
+    @property
+    def address(self) -> str:
+        return f"{HOST}:{self.port}"
+
+    @property
+    def running(self) -> bool:
+        """The server inherits a lock on its pid file, so a pid that was reused is never taken for ours."""
+        try:
+            with self._pid_file.open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    def start(self) -> None:
+        if self.running:
+            return
+        if lack := self.missing():
+            raise ServiceError(lack)
+        if not is_free(self.port):
+            raise ServiceError(f"Another program is listening on {self.address}.")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._port_file.write_text(str(self.port))
+        try:
+            self._await_ready(self._spawn(self._prepare()))
+        except BaseException:
+            self.kill()
+            raise
+
+    def stop(self) -> None:
+        if not self._end(self.stop_signal):
+            self.kill()
+
+    def kill(self) -> None:
+        """A crash: the next start has to recover."""
+        if not self._end(signal.SIGKILL):
+            raise ServiceError(f"The server in {self.folder} is still running after SIGKILL.")
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Stop the server and delete its data. The log stays."""
+        self.stop()
+        data = self.folder / "data"
+        shutil.rmtree(data.resolve(), ignore_errors=True)
+        data.unlink(missing_ok=True)
+
+    def _account(self) -> dict[str, Any]:
+        """Subprocess options that say whom the server runs as."""
+        return {}
+
+    def _spawn(self, command: Command) -> int:
+        """Returns where this run's lines begin in the log."""
+        with self.log.open("ab") as log, self._pid_file.open("w") as pid_file:
+            fcntl.flock(pid_file, fcntl.LOCK_EX)
+            offset = log.tell()
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            self._process = subprocess.Popen(
+                command, pass_fds=[pid_file.fileno()], start_new_session=True, **streams, **self._account()
+            )
+            pid_file.write(str(self._process.pid))
+        return offset
+
+    def _await_ready(self, offset: int) -> None:
+        def ready() -> bool:
+            return self.ready_line in self.log.read_bytes()[offset:]
+
+        wait_until(lambda: ready() or not self.running, seconds=180)
+        if not ready():
+            tail = self.log.read_bytes()[offset:][-3000:].decode(errors="replace")
+            raise ServiceError(f"{type(self).__name__} did not start. The end of {self.log}:\n{tail}")
+
+    def _end(self, number: signal.Signals) -> bool:
+        if self.running:
+            with suppress(ProcessLookupError):
+                os.kill(int(self._pid_file.read_text()), number)
+        ended = wait_until(lambda: not self.running, seconds=60)
+        if ended and self._process:
+            self._process.wait()
+        return ended
+
+
+class Postgres(Service):
+    """`durable=False` turns fsync off: the data then survives a killed server but not a power cut."""
+
+    ready_line = b"database system is ready to accept connections"
+    stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave
+
+    def __init__(self, folder: str | Path, port: int | None = None, *, durable: bool = True) -> None:
+        super().__init__(folder, port)
+        self.durable = durable
+
+    @property
+    def url(self) -> str:
+        return f"postgresql://parceldesk@{self.address}/postgres"
+
+    def missing(self) -> str | None:
+        return None if self._program("initdb") else "PostgreSQL is not installed (apt-get install postgresql)."
+
+    def _prepare(self) -> Command:
+        data = self._data_folder()
+        if not (data / "PG_VERSION").exists():
+            options = ["--username=parceldesk", "--auth=trust", "--encoding=UTF8", "--no-locale"]
+            run([self._program("initdb"), *options, *([] if self.durable else ["--no-sync"]), data], **self._account())
+        (data / "postmaster.pid").unlink(missing_ok=True)  # left by a kill, and its pid may be in use again
+        settings = [f"--listen_addresses={HOST}", f"--port={self.port}", "--unix_socket_directories="]
+        return [self._program("postgres"), "-D", data, *settings, "--max_connections=200", f"--fsync={self.durable}"]
+
+    def _data_folder(self) -> Path:
+        data, account = self.folder / "data", self._account()
+        if not data.exists():
+            data.unlink(missing_ok=True)  # a link whose target was cleared away
+            if subprocess.run(["test", "-x", self.folder], timeout=30, **account).returncode == 0:
+                data.mkdir(mode=0o700)
+            else:  # closed to the server's user, as everything under /root is
+                data.symlink_to(tempfile.mkdtemp(prefix="parceldesk-postgres-", dir="/var/tmp"))
+            if account:
+                os.chown(data, account["user"], account["group"])
+        return data.resolve()
+
+    def _account(self) -> dict[str, Any]:
+        """PostgreSQL refuses to run as root."""
+        if os.geteuid():
+            return {}
+        try:
+            user = pwd.getpwnam("postgres")
+        except KeyError:
+            user = pwd.getpwnam("nobody")
+        return {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": [], "cwd": "/"}
+
+    @staticmethod
+    def _program(name: str) -> str:
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: -float(path.parent.name))
+        return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, debian)])) or ""
+
+
+class Kafka(Service):
+    """One node in KRaft mode, both broker and controller."""
+
+    ready_line = b"Kafka Server started"
+
+    def missing(self) -> str | None:
+        if _java_version() < 17:
+            return "Kafka needs Java 17 or later (apt-get install default-jre-headless maven)."
+        if not self._jars().exists() and not shutil.which("mvn"):
+            return "Kafka's jars are fetched by Maven, which is not installed (apt-get install maven)."
+        return None
+
+    def _prepare(self) -> Command:
+        self._fetch_jars()
+        config, data = self.folder / "server.properties", self.folder / "data"
+        controller = next(port for port in iter(free_port, None) if port != self.port)
+        config.write_text(_BROKER.format(broker=self.address, controller=f"{HOST}:{controller}", data=data))
+        java = ["java", *_JVM.split(), "-cp", f"{self._jars()}/*"]
+        if not (data / "meta.properties").exists():
+            run([*java, "kafka.tools.StorageTool", "format", "--cluster-id", "ParceldeskDevelopmentA", "-c", config])
+        return [*java, "kafka.Kafka", config]
+
+    def _fetch_jars(self) -> None:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with (CACHE / "kafka.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # test workers start at the same moment
+            if not self._jars().exists():
+                partial = self._jars().with_suffix(".partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                run(["mvn", "-B", "-q", "-f", POM, "dependency:copy-dependencies", f"-DoutputDirectory={partial}"])
+                partial.rename(self._jars())
+
+    @staticmethod
+    def _jars() -> Path:
+        return CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
+
+
+_JVM = """
+-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.net.preferIPv4Stack=true
+-Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info
+"""
+
+_BROKER = """\
+process.roles=broker,controller
+node.id=1
+listeners=PLAINTEXT://{broker},CONTROLLER://{controller}
+controller.listener.names=CONTROLLER
+controller.quorum.voters=1@{controller}
+log.dirs={data}
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+transaction.state.log.replication.factor=1
+transaction.state.log.min.isr=1
+group.initial.rebalance.delay.ms=0
+group.min.session.timeout.ms=1000
+broker.heartbeat.interval.ms=500
+log.cleaner.dedupe.buffer.size=8388608
+"""
+
+
+def _java_version() -> int:
+    if not shutil.which("java"):
+        return 0
+    banner = subprocess.run(["java", "-version"], capture_output=True, text=True, timeout=60).stderr
+    return int(found[1]) if (found := re.search(r'version "(\d+)', banner)) else 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["start", "stop", "restart", "env"], help="env prints what points tests here")
+    parser.add_argument("service", nargs="?", choices=["kafka", "postgres"], help="default: both")
+    parser.add_argument("--no-fsync", action="store_true", help="a quicker PostgreSQL, for tests only")
+    args = parser.parse_args()
+    postgres, kafka = Postgres(STATE / "postgres", durable=not args.no_fsync), Kafka(STATE / "kafka")
+    for name, service, where in [("postgres", postgres, postgres.url), ("kafka", kafka, kafka.address)]:
+        if args.service not in (name, None):
+            continue
+        if args.action != "env":
+            getattr(service, args.action)()
+        elif service.running:
+            print(f"export PARCELDESK_TEST_{name.upper()}={where}")
+        print(f"{name}: {where if service.running else 'not running'}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except ServiceError as error:
+        sys.exit(str(error))
