@@ -23,6 +23,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
+from urllib.request import ProxyHandler, build_opener
 
 HOST = "127.0.0.1"
 POM = Path(__file__).resolve().with_name("kafka.pom.xml")
@@ -56,16 +57,22 @@ def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
     return met
 
 
-def run(command: Command, **options: Any) -> None:
+def answers(url: str) -> bool:
+    with suppress(OSError), build_opener(ProxyHandler({})).open(url, timeout=30):
+        return True
+    return False
+
+
+def run(command: Command, **options: Any) -> str:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=900, **options)
     if done.returncode:
         raise ServiceError(f"{Path(command[0]).name} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+    return str(done.stdout)
 
 
 class Service(ABC):
     """A server whose data, port, pid and log live in one folder, so a later process can find and stop it."""
 
-    ready_line: bytes
     stop_signal = signal.SIGTERM
 
     def __init__(self, folder: str | Path, port: int | None = None) -> None:
@@ -81,6 +88,10 @@ class Service(ABC):
     @abstractmethod
     def _prepare(self) -> Command:
         """Set up the folder and return the server's command line."""
+
+    @abstractmethod
+    def _is_ready(self, log: bytes) -> bool:
+        """Whether the server takes clients yet, given what it has logged since it was started."""
 
     @property
     def address(self) -> str:
@@ -155,7 +166,7 @@ class Service(ABC):
 
     def _await_ready(self, offset: int) -> None:
         def ready() -> bool:
-            return self.ready_line in self.log.read_bytes()[offset:]
+            return self._is_ready(self.log.read_bytes()[offset:])
 
         wait_until(lambda: ready() or not self.running, seconds=180)
         if not ready():
@@ -175,7 +186,6 @@ class Service(ABC):
 class Postgres(Service):
     """`durable=False` turns fsync off: the data then survives a killed server but not a power cut."""
 
-    ready_line = b"database system is ready to accept connections"
     stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave
 
     def __init__(self, folder: str | Path, port: int | None = None, *, durable: bool = True) -> None:
@@ -197,6 +207,9 @@ class Postgres(Service):
         (data / "postmaster.pid").unlink(missing_ok=True)  # left by a kill, and its pid may be in use again
         settings = [f"--listen_addresses={HOST}", f"--port={self.port}", "--unix_socket_directories="]
         return [self._program("postgres"), "-D", data, *settings, "--max_connections=200", f"--fsync={self.durable}"]
+
+    def _is_ready(self, log: bytes) -> bool:
+        return b"database system is ready to accept connections" in log
 
     def _data_folder(self) -> Path:
         data, account = self.folder / "data", self._account()
@@ -229,8 +242,6 @@ class Postgres(Service):
 class Kafka(Service):
     """One node in KRaft mode, both broker and controller."""
 
-    ready_line = b"Kafka Server started"
-
     def missing(self) -> str | None:
         if _java_version() < 17:
             return "Kafka needs Java 17 or later (apt-get install default-jre-headless maven)."
@@ -247,6 +258,9 @@ class Kafka(Service):
         if not (data / "meta.properties").exists():
             run([*java, "kafka.tools.StorageTool", "format", "--cluster-id", "ParceldeskDevelopmentA", "-c", config])
         return [*java, "kafka.Kafka", config]
+
+    def _is_ready(self, log: bytes) -> bool:
+        return b"Kafka Server started" in log
 
     def _fetch_jars(self) -> None:
         CACHE.mkdir(parents=True, exist_ok=True)
