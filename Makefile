@@ -1,0 +1,59 @@
+# Needs only make and Python 3.11 to 3.13. Everything else is installed into .venv.
+
+SUPPORTED = import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
+	$$name -c '$(SUPPORTED)' 2>/dev/null && echo $$name && break; done)
+MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
+
+BIN := .venv/bin
+# --inexact keeps uv itself, which the lock file does not list.
+SYNC := UV_PROJECT_ENVIRONMENT=.venv $(BIN)/uv sync --frozen --inexact --compile-bytecode --quiet
+
+.PHONY: help demo test lint stack chaos bench train test-model wheel-check
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@echo 'ARGS="..." is passed on to the command, as in: make test ARGS=tests/rules'
+
+demo: .venv/.runtime ## Decide a bundled day of scans
+	$(BIN)/parceldesk demo $(ARGS)
+
+test: .venv/.dev ## Run the tests, naming any skipped for want of PostgreSQL, Java or Chromium
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev ## Check style, types and import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy -p scripts
+	$(BIN)/lint-imports
+
+stack: .venv/.runtime ## Run Kafka, PostgreSQL, a consumer and a worker until Ctrl-C
+	$(BIN)/python -m scripts.stack
+
+chaos: .venv/.dev ## Kill processes and servers under load, then check that nothing was lost
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+bench: .venv/.dev ## Measure speed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+train: .venv/.dev ## Train the note classifier
+	$(BIN)/python -m training.train $(ARGS)
+
+test-model: .venv/.dev .venv/.model ## Test against a local chat model (MODEL=a SmolLM2 name or a .gguf file)
+	$(BIN)/python -m scripts.local_model --model '$(MODEL)' $(BIN)/pytest -m model -s $(ARGS)
+
+wheel-check: $(BIN)/uv ## Install the wheel elsewhere and use it (ARGS=--git installs the last commit)
+	$(BIN)/python -m scripts.check_wheel $(ARGS)
+
+$(BIN)/uv:
+	$(or $(PYTHON),$(error Parceldesk needs Python 3.11, 3.12 or 3.13 on PATH)) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/.runtime: pyproject.toml uv.lock | $(BIN)/uv
+	$(SYNC) --no-dev
+	@touch $@
+
+.venv/.dev .venv/.model: .venv/.%: pyproject.toml uv.lock | $(BIN)/uv
+	$(SYNC) --no-default-groups --group $*
+	@touch $@
