@@ -1,0 +1,165 @@
+"""Dates and times as feeds and spreadsheets write them, turned into instants."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from rules.normalise.errors import UnreadableError, unreadable
+from rules.normalise.limits import YEARS
+from rules.normalise.text import word
+
+DateOrder = Literal["day-first", "month-first"]
+
+_SETTING = "--date-order day-first|month-first or PARCELDESK_DATE_ORDER"
+_ISO_LENGTHS = range(len("2026-03-04T10:00"), len("2026-03-04T10:00:00.123456789+00:00") + 1)
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
+_COMPACT = re.compile(r"(20[0-9]{6})(?:[T _]?([0-9]{4}(?:[0-9]{2})?(?:Z|[+-][0-9:]{2,5})?))?")
+_NUMERIC_DATE = re.compile(r"(?:[A-Z]{3,9},? )?([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})(?:[T ,_.]+(.*))?")
+_MONTH_NAME = re.compile("JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
+_TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}|[0-9] ?[AP]\.?M")
+# dateutil reads GMT+2 as two hours west, and trips on the zone's name that some programs add after an offset.
+_AROUND_AN_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-])|(?<=[+-][0-9]{4}) ?[(\[].*|(?<=[+-][0-9]{2}:[0-9]{2}) ?[(\[].*")
+_ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_SERIAL_ZERO = datetime.combine(date(1899, 12, 30), time())
+_SERIAL_DIGITS = 5
+_EPOCH_DIGITS = {9: 1, 10: 1, 12: 1_000, 13: 1_000}
+
+
+class _OrderError(ValueError):
+    """The fix lies in the date-order setting."""
+
+
+class Times:
+    def __init__(self, zone: ZoneInfo, order: DateOrder | None) -> None:
+        self._zone = zone
+        self._order = order
+        self._steady_offset = lru_cache(maxsize=1024)(self._offset_all_day)
+        # dateutil is slow, and a day has only so many seconds.
+        self._time_of_day = lru_cache(maxsize=100_000)(self._parse_time)
+
+    def instant(self, column: str, value: object, warnings: list[str]) -> datetime | None:
+        """In UTC. A time with no offset is in the policy's zone."""
+        moment = _iso(value) or self._read(column, value, warnings)
+        if moment is None:
+            return None
+        if moment.year not in YEARS:
+            raise UnreadableError(f"{column} is in the year {moment.year}; give one from {YEARS[0]} to {YEARS[-1]}.")
+        if moment.tzinfo:
+            return moment.astimezone(UTC)
+        day = moment.date()
+        if (offset := self._steady_offset(day)) is not None:
+            return datetime.combine(day, moment.time(), UTC) - offset
+        return self._as_clocks_change(column, moment, warnings)
+
+    def _offset_all_day(self, day: date) -> timedelta | None:
+        first = self._zone.utcoffset(datetime.combine(day, time.min))
+        last = self._zone.utcoffset(datetime.combine(day, time.max).replace(fold=1))
+        return first if first == last else None
+
+    def _as_clocks_change(self, column: str, moment: datetime, warnings: list[str]) -> datetime:
+        before, after = (moment.replace(tzinfo=self._zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+        if before != after:
+            warnings.append(f"{column} has no offset and falls in a clock change; read by the clock before it.")
+        return before
+
+    def _read(self, column: str, value: object, warnings: list[str]) -> datetime | None:
+        if isinstance(value, datetime):
+            return value
+        if not (text := word(column, value)):
+            return None
+        try:
+            moment = self._parse(_AROUND_AN_OFFSET.sub("", text.upper()))
+        except _OrderError as error:
+            raise unreadable(column, text, str(error)) from None
+        except (ValueError, ArithmeticError):
+            raise unreadable(column, text, "is not a date and time; write it as in 2026-03-04T15:30:00") from None
+        if isinstance(moment, datetime):
+            return moment
+        warnings.append(f"{column} has no time of day; read as midnight.")
+        return datetime.combine(moment, time())
+
+    def _parse(self, text: str) -> date:
+        if compact := _COMPACT.fullmatch(text):
+            return datetime.fromisoformat(f"{compact[1]}T{compact[2]}") if compact[2] else date.fromisoformat(text)
+        if _NUMBER.fullmatch(text):
+            return _from_number(text.replace(",", "."))
+        if found := _NUMERIC_DATE.fullmatch(text):
+            day = self._day(found[1], found[3], found[4])
+            return datetime.combine(day, self._time_of_day(found[5])) if found[5] else day
+        return self._with_month_name(text)
+
+    def _day(self, first: str, second: str, third: str) -> date:
+        if len(first) == 4:
+            return date(int(first), int(second), int(third))
+        if len(third) not in (2, 4):
+            raise ValueError
+        year, one, two = int(third) + (2000 if len(third) == 2 else 0), int(first), int(second)
+        if min(one, two) > 12:
+            raise ValueError
+        day, month = (one, two) if self._day_is_first(one, two, len(third) == 2) else (two, one)
+        if month > 12:
+            raise _OrderError(f"is not a {self._order} date; correct it, or change {_SETTING}")
+        return date(year, month, day)
+
+    def _day_is_first(self, one: int, two: int, short_year: bool) -> bool:
+        if self._order:
+            return self._order == "day-first"
+        # 26/03/04 may also begin with its year.
+        if (one != two and max(one, two) <= 12) or (short_year and one > 12):
+            raise _OrderError(f"can be read as more than one date; say which with {_SETTING}")
+        return one > 12
+
+    def _parse_time(self, text: str) -> time:
+        if not _TIME_OF_DAY.search(text):
+            raise ValueError
+        return self._dateutil(f"2000-01-01 {text}", date(2000, 1, 1)).timetz()
+
+    def _with_month_name(self, text: str) -> date:
+        if not _MONTH_NAME.search(text):
+            raise ValueError
+        # dateutil fills what is missing from a default, so two defaults show whether anything is.
+        moment, again = (self._dateutil(text, day) for day in (date(2000, 1, 1), date(2004, 3, 3)))
+        if moment != again:
+            raise ValueError
+        return moment if _TIME_OF_DAY.search(text) or moment.time() != time() else moment.date()
+
+    def _dateutil(self, text: str, default: date) -> datetime:
+        from dateutil import parser
+
+        moment = parser.parse(text, default=datetime.combine(default, time()), tzinfos=self._named_zone)
+        assert isinstance(moment, datetime)
+        return moment
+
+    def _named_zone(self, name: str | None, seconds: int | None) -> tzinfo | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        if name is None:
+            return None
+        for season in (datetime(2025, month, 1, tzinfo=self._zone) for month in (1, 7)):
+            if season.tzname() == name:
+                return timezone(season.utcoffset() or timedelta())
+        if name not in _ZONE_HOURS:
+            raise ValueError
+        return timezone(timedelta(hours=_ZONE_HOURS[name]))
+
+
+def _iso(value: object) -> datetime | None:
+    # fromisoformat takes any character between date and time, and so would take some epoch times for dates.
+    if type(value) is str and len(value) in _ISO_LENGTHS and value[10] in "T " and value[13] == ":":
+        try:
+            return datetime.fromisoformat(value)
+        except ValueError:
+            return None
+    return None
+
+
+def _from_number(text: str) -> date:
+    whole, point, _ = text.partition(".")
+    if len(whole) == _SERIAL_DIGITS:
+        moment = _SERIAL_ZERO + timedelta(seconds=round(float(text) * 86_400))
+        return moment if point else moment.date()
+    if len(whole) not in _EPOCH_DIGITS:
+        raise ValueError
+    return datetime.fromtimestamp(float(text) / _EPOCH_DIGITS[len(whole)], UTC)

@@ -1,0 +1,100 @@
+"""What every kind of table shares: a header somewhere near the top, and rows under it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rules.normalise.columns import UNREAD, column_key, column_name
+from rules.normalise.limits import MAX_ROWS_TO_HEADER
+
+
+class FileError(Exception):
+    """A file that cannot be read at all, in one plain sentence."""
+
+
+class TableError(Exception):
+    """The end of a sentence that begins with the file's name."""
+
+
+class Row(NamedTuple):
+    line: int  # the first, if the row has several
+    fields: Mapping[str, object]  # by heading, in lower case with underscores
+    fault: str | None = None  # why the fields cannot be trusted
+
+
+class Cells(NamedTuple):
+    line: int
+    values: Sequence[object]
+    fault: str | None = None
+    text: str = ""  # as it came, where there is a fault
+
+
+class Header(NamedTuple):
+    line: int
+    headings: Sequence[object]
+    lacks: list[str]
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def lacking(headings: Iterable[object], required: Collection[str]) -> list[str]:
+    keys = set(map(column_key, headings))
+    return [column for column in required if column_key(column) not in keys]
+
+
+def likeliest_header(top: Iterable[Cells], required: Collection[str]) -> Header | None:
+    """The first row with the most required columns. None if every row is blank."""
+    filled = (row for row in top if not all(map(is_blank, row.values)))
+    headers = (Header(row.line, row.values, lacking(row.values, required)) for row in filled)
+    return min(headers, key=lambda header: len(header.lacks), default=None)
+
+
+def checked(header: Header | None, required: Collection[str]) -> Header:
+    if header is None:
+        raise TableError("is empty; export it again")
+    if header.lacks and len(header.lacks) == len(required):
+        raise TableError(f"has no header with {_listed(header.lacks)} in its first {MAX_ROWS_TO_HEADER} rows; add one")
+    if header.lacks:
+        raise missing_columns(header.lacks)
+    return header
+
+
+def missing_columns(columns: Sequence[str]) -> TableError:
+    return TableError(f"lacks {_listed(columns)}; add or rename {'it' if len(columns) == 1 else 'them'}")
+
+
+def _listed(columns: Sequence[str]) -> str:
+    *others, last = columns
+    return f"the columns {', '.join(others)} and {last}" if others else f"the column {last}"
+
+
+def field_names(headings: Iterable[object], required: Collection[str]) -> list[str]:
+    """Unique names. A repeated heading gains an underscore, so that whoever needs that column sees both."""
+    spelling = {column_key(column): column for column in required}
+    names: dict[str, None] = {}
+    for place, heading in enumerate(headings, 1):
+        name = ("" if heading is None else spelling.get(column_key(heading), column_name(heading))) or f"column_{place}"
+        if name in names:
+            name = f"{name}_" if f"{name}_" not in names else f"{name}_{place}"
+        names[name] = None
+    return list(names)
+
+
+def rows_under(header: Header, body: Iterable[Cells], required: Collection[str]) -> Iterator[Row]:
+    names = field_names(header.headings, required)
+    width = len(names)
+    # One cell tells nearly every row from a blank one or a repeat of the header.
+    probe = next((place for place, name in enumerate(names) if name in required), 0)
+    heading = str(header.headings[probe]).strip().lower()
+    for line, values, fault, text in body:
+        if len(values) < width:
+            values = [*values, *[""] * (width - len(values))]
+        if fault:
+            yield Row(line, {**dict(zip(names, values, strict=False)), UNREAD: text}, fault)
+            continue
+        cell = values[probe]
+        doubtful = cell is None or (isinstance(cell, str) and cell.strip().lower() in ("", heading))
+        if doubtful and (all(map(is_blank, values)) or field_names(values[:width], required) == names):
+            continue
+        yield Row(line, dict(zip(names, values, strict=False)))
