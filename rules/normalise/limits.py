@@ -19,5 +19,6 @@ MAX_AHEAD = timedelta(days=1)
 
 MAX_ROWS_TO_HEADER = 50
 MAX_XLSX_BYTES = 256 * 1024 * 1024  # unpacked
-MAX_XLSX_RATIO = 200  # unpacked size to packed size
+MAX_XLSX_RATIO = 100  # unpacked size to packed size
 MAX_XLSX_ROWS = 1_048_576  # Excel's own
+MAX_SQLITE_VALUE_BYTES = 16 * 1024 * 1024

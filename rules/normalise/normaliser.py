@@ -49,6 +49,7 @@ _FALLBACKS: dict[str, bool | None] = {
     "tone_preference": None,
     "sms_consent": False,
 }
+_UNDECODED = "Some characters could not be decoded and were replaced; save the file as UTF-8."
 
 
 @dataclass(frozen=True)
@@ -159,9 +160,6 @@ class Normaliser:
         return self._times.instant(column, value, [])
 
 
-_UNDECODED = "Some characters could not be decoded and were replaced; save the file as UTF-8."
-
-
 class _Table(Generic[Model]):
     """One kind of reference data. A blank cell resets its field; an absent column leaves it unset."""
 
@@ -175,14 +173,18 @@ class _Table(Generic[Model]):
     def parse(self, fields: Mapping[str, object]) -> Parsed[Model]:
         warnings: list[str] = []
         values = {
-            _FIELD_OF_COLUMN.get(column, column): _read(self._readers[column], column, value, warnings)
+            _FIELD_OF_COLUMN.get(column, column): self._value(column, value, warnings)
             for column, value in self._columns.present(fields).items()
         }
-        if "address" in values and not values.get("zip_code"):
+        if values.get("address") and not values.get("zip_code"):
             values["zip_code"] = zip_in(str(values["address"]))
         if any(isinstance(value, str) and LOST_CHARACTER in value for value in values.values()):
             warnings.append(_UNDECODED)
         return Parsed(self._build(values), tuple(warnings))
+
+    def _value(self, column: str, value: object, warnings: list[str]) -> object:
+        reader = self._readers[column]
+        return reader(column, value) if column in self._required else _read(reader, column, value, warnings)
 
     def _build(self, values: dict[str, Any]) -> Model:
         for name in self._required:

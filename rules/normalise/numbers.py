@@ -11,6 +11,7 @@ _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$", re.IGNORECASE)
 _EITHER_MARK = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _POINT_DECIMAL = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+)(?:\.[0-9]*)?|\.[0-9]+")
 _COMMA_DECIMAL = re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+),[0-9]+")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee][-+]?[0-9]{1,2}")
 _GROUPING = str.maketrans("", "", ",. '’")
 
 
@@ -45,6 +46,8 @@ def _number(column: str, text: str, value: object) -> float | None:
     text = text.removeprefix("+")
     if isinstance(value, str) and _EITHER_MARK.fullmatch(text):
         raise unreadable(column, text, "could be thousands or decimals; write it without a thousands separator")
+    if _EXPONENT.fullmatch(text):
+        return float(text.replace(",", "."))
     for pattern, mark in ((_POINT_DECIMAL, "."), (_COMMA_DECIMAL, ",")):
         if pattern.fullmatch(text):
             whole, _, fraction = text.partition(mark)

@@ -18,7 +18,12 @@ _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _COMPACT = re.compile(r"(20[0-9]{6})(?:[T _]?([0-9]{4}(?:[0-9]{2})?(?:Z|[+-][0-9:]{2,5})?))?")
 _NUMERIC_DATE = re.compile(r"(?:[A-Z]{3,9},? )?([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})(?:[T ,_.]+(.*))?")
 _MONTH_NAME = re.compile("JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
-_TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}|[0-9] ?[AP]\.?M")
+_PLAIN_CLOCK = re.compile(
+    r"(?:(?P<of_12>0?[1-9]|1[0-2])(?=.*M)|(?P<of_24>[0-9]{1,2})(?!.*M))"
+    r":(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}))?(?: ?[AP]M)?"
+)
+_TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}|[0-9] ?[AP]M")
+_DOTTED_AM_PM = re.compile(r"([AP])\. ?M\b\.?")
 # dateutil reads GMT+2 as two hours west, and trips on the zone's name that some programs add after an offset.
 _AROUND_AN_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-])|(?<=[+-][0-9]{4}) ?[(\[].*|(?<=[+-][0-9]{2}:[0-9]{2}) ?[(\[].*")
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -36,8 +41,6 @@ class Times:
         self._zone = zone
         self._order = order
         self._steady_offset = lru_cache(maxsize=1024)(self._offset_all_day)
-        # dateutil is slow, and a day has only so many seconds.
-        self._time_of_day = lru_cache(maxsize=100_000)(self._parse_time)
 
     def instant(self, column: str, value: object, warnings: list[str]) -> datetime | None:
         """In UTC. A time with no offset is in the policy's zone."""
@@ -70,7 +73,7 @@ class Times:
         if not (text := word(column, value)):
             return None
         try:
-            moment = self._parse(_AROUND_AN_OFFSET.sub("", text.upper()))
+            moment = self._parse(_DOTTED_AM_PM.sub(r"\1M", _AROUND_AN_OFFSET.sub("", text.upper())))
         except _OrderError as error:
             raise unreadable(column, text, str(error)) from None
         except (ValueError, ArithmeticError):
@@ -111,7 +114,11 @@ class Times:
             raise _OrderError(f"can be read as more than one date; say which with {_SETTING}")
         return one > 12
 
-    def _parse_time(self, text: str) -> time:
+    def _time_of_day(self, text: str) -> time:
+        # dateutil takes ten times as long over the clock that nearly every spreadsheet writes.
+        if clock := _PLAIN_CLOCK.fullmatch(text):
+            hour = int(clock["of_24"] or int(clock["of_12"]) % 12 + (12 if text.endswith("PM") else 0))
+            return time(hour, int(clock["minute"]), int(clock["second"] or 0))
         if not _TIME_OF_DAY.search(text):
             raise ValueError
         return self._dateutil(f"2000-01-01 {text}", date(2000, 1, 1)).timetz()

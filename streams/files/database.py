@@ -6,16 +6,18 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.normalise.columns import column_key
+from rules.normalise.limits import MAX_SQLITE_VALUE_BYTES
 from streams.files.table import Row, TableError, field_names, lacking, missing_columns
 
 _LOCK_WAIT_SECONDS = 5
-_MAX_VALUE_BYTES = 16 * 1024 * 1024
 
 
 def database_rows(path: Path, required: Collection[str], table: str | None) -> Iterator[Row]:
     """A row's line is its place in the table, from 1."""
     if table is None:
         raise TableError("is a SQLite database; export these rows as CSV, xlsx or JSON Lines")
+    if not path.is_file():
+        raise TableError("is a SQLite database in a pipe; give the file itself")
     try:
         with closing(_connect(path)) as connection:
             cursor = connection.execute(f"SELECT * FROM {_quoted_name(connection, table)}")
@@ -31,7 +33,7 @@ def database_rows(path: Path, required: Collection[str], table: str | None) -> I
 def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=_LOCK_WAIT_SECONDS)
     connection.text_factory = lambda raw: raw.decode(errors="replace")
-    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_SQLITE_VALUE_BYTES)
     return connection
 
 

@@ -122,7 +122,7 @@ class _Splitter:
         if not self._width or len(self._plainly(text)) < self._width:
             return False
         start = _shape(self._loosely(text)[:-1])
-        rows = map(self._loosely, taken)
+        rows = map(self._plainly, taken)
         return any(len(cells) >= self._width and _shape(cells[: len(start)]) == start for cells in rows)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from rules.normalise.limits import MAX_ROWS_TO_HEADER
@@ -31,7 +31,7 @@ def read_rows(path: Path, required: Collection[str], table: str | None = None) -
     """The kind of file is told by its content. `table` names a SQLite table, or a sheet where several fit."""
     try:
         with _rereadable(path) as file:
-            yield from _rows_in(file, required, table)
+            yield from _rows_in(path, file, required, table)
     except TableError as error:
         raise FileError(f"{path} {error}.") from None
     except OSError as error:
@@ -46,17 +46,17 @@ def _rereadable(path: Path) -> Iterator[IO[bytes]]:
         if file.seekable():
             yield file
             return
-        with NamedTemporaryFile(prefix="parceldesk-") as copy:
+        with TemporaryFile(prefix="parceldesk-") as copy:
             shutil.copyfileobj(file, copy)
             copy.seek(0)
             yield copy
 
 
-def _rows_in(file: IO[bytes], required: Collection[str], table: str | None) -> Iterator[Row]:
+def _rows_in(path: Path, file: IO[bytes], required: Collection[str], table: str | None) -> Iterator[Row]:
     start = file.read(len(_SQLITE))
     file.seek(0)
     if start == _SQLITE:
-        return database_rows(Path(file.name), required, table)
+        return database_rows(path, required, table)
     if start.startswith(_ZIP):
         return workbook_rows(file, required, table)
     for signature, problem in _NOT_TABLES.items():

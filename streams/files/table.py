@@ -6,6 +6,9 @@ from typing import NamedTuple
 from rules.normalise.columns import UNREAD, column_key, column_name
 from rules.normalise.limits import MAX_ROWS_TO_HEADER
 
+_TOTALS = frozenset(f"{word}{end}" for word in ("total", "totals", "subtotal", "grand total") for end in ("", ":"))
+_TOTAL = "The row adds up the others; remove it."
+
 
 class FileError(Exception):
     """A file that cannot be read at all, in one plain sentence."""
@@ -84,17 +87,15 @@ def field_names(headings: Iterable[object], required: Collection[str]) -> list[s
 def rows_under(header: Header, body: Iterable[Cells], required: Collection[str]) -> Iterator[Row]:
     names = field_names(header.headings, required)
     width = len(names)
-    # One cell tells nearly every row from a blank one or a repeat of the header.
+    # One cell tells nearly every row from a blank one, a repeat of the header or a total.
     probe = next((place for place, name in enumerate(names) if name in required), 0)
-    heading = str(header.headings[probe]).strip().lower()
+    doubtful = {"", "none", str(header.headings[probe]).strip().lower(), *_TOTALS}
     for line, values, fault, text in body:
         if len(values) < width:
             values = [*values, *[""] * (width - len(values))]
-        if fault:
-            yield Row(line, {**dict(zip(names, values, strict=False)), UNREAD: text}, fault)
-            continue
-        cell = values[probe]
-        doubtful = cell is None or (isinstance(cell, str) and cell.strip().lower() in ("", heading))
-        if doubtful and (all(map(is_blank, values)) or field_names(values[:width], required) == names):
-            continue
-        yield Row(line, dict(zip(names, values, strict=False)))
+        fields = dict(zip(names, values, strict=False))
+        if not fault and (word := str(values[probe]).strip().lower()) in doubtful:
+            if all(map(is_blank, values)) or field_names(values[:width], required) == names:
+                continue
+            fault = _TOTAL if word in _TOTALS else None
+        yield Row(line, {**fields, UNREAD: text}, fault) if fault else Row(line, fields)

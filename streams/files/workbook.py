@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from rules.normalise.columns import column_key
 from rules.normalise.limits import MAX_ROWS_TO_HEADER, MAX_XLSX_BYTES, MAX_XLSX_RATIO, MAX_XLSX_ROWS
-from streams.files.table import Cells, Header, Row, TableError, checked, likeliest_header, rows_under
+from streams.files.table import Cells, Header, Row, TableError, checked, is_blank, likeliest_header, rows_under
 
 _ROWS_AT_ONCE = 100
 
@@ -23,7 +23,9 @@ def workbook_rows(file: IO[bytes], required: Collection[str], table: str | None)
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     with closing(book):
         sheet, header = _choose(book.worksheets, required, table)
-        yield from rows_under(header, islice(_cells(sheet), header.line, None), required)
+        width = max(place for place, heading in enumerate(header.headings, 1) if not is_blank(heading))
+        body = islice(_cells(sheet, width), header.line, None)
+        yield from rows_under(header._replace(headings=header.headings[:width]), body, required)
 
 
 @contextmanager
@@ -65,9 +67,9 @@ def _choose(sheets: list[Any], required: Collection[str], table: str | None) -> 
     return chosen[0]
 
 
-def _cells(sheet: Any) -> Iterator[Cells]:
+def _cells(sheet: Any, width: int | None = None) -> Iterator[Cells]:
     sheet.reset_dimensions()  # some programs declare fewer rows than they write
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
+    rows = enumerate(sheet.iter_rows(max_col=width, values_only=True), 1)
     while True:
         with _openpyxl():
             batch = [Cells(line, values) for line, values in islice(rows, _ROWS_AT_ONCE)]
