@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import time
 from typing import NamedTuple
 
-from playbook.schema import Policy, PriorityRule, Row, RowChange, Trigger
+from playbook.schema import Citation, Policy, PriorityRule, Row, RowChange, Trigger
 from playbook.vocabulary import Person
 
 PRIORITY_CLAUSE = "P"
@@ -24,8 +24,11 @@ class Clause(NamedTuple):
 
 
 def clauses(policy: Policy) -> dict[str, str]:
-    """The text of every clause, by id."""
-    return dict(each_clause(policy))
+    """The text of every clause, by id, followed by what the operator's own playbook says of it."""
+    texts = dict(each_clause(policy))
+    for situation, citations in policy.citations.items():
+        texts[policy.situations[situation].clause] += "".join(map(_cite, citations))
+    return texts
 
 
 def each_clause(policy: Policy) -> Iterator[Clause]:
@@ -33,6 +36,11 @@ def each_clause(policy: Policy) -> Iterator[Clause]:
     values = {key: _spell(value) for section in policy.sections for key, value in section}
     for clause_id, text in _unfilled(policy):
         yield Clause(clause_id, re.sub(r"\{(\w+)\}", lambda name: values[name[1]], text))
+
+
+def _cite(citation: Citation) -> str:
+    page = f", page {citation.page}" if citation.page else ""
+    return f' {citation.source}{page}: "{" ".join(citation.text.split())}"'
 
 
 def _unfilled(policy: Policy) -> Iterator[tuple[str, str]]:

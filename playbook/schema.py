@@ -2,6 +2,7 @@
 
 from datetime import date, time
 from functools import cached_property
+from hashlib import sha256
 from typing import Annotated, Literal, Self, get_args
 from zoneinfo import ZoneInfo
 
@@ -23,6 +24,8 @@ from playbook.vocabulary import (
     Tone,
     Veto,
 )
+
+MAX_CITATION_CHARACTERS = 1_000
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Family = Literal["injection", "lost", "refusal", "damage", "address", "attempt", "delay"]
@@ -191,6 +194,14 @@ class Messages(Section):
         return self
 
 
+class Citation(Part):
+    """A passage of the operator's own playbook. It is quoted, and changes no decision."""
+
+    source: str = Field(min_length=1, max_length=255)
+    page: Annotated[int, Field(gt=0)] | None = None
+    text: str = Field(min_length=1, max_length=MAX_CITATION_CHARACTERS)
+
+
 class Policy(Part):
     version: str
     company: str = Field(min_length=1, max_length=30)
@@ -207,12 +218,18 @@ class Policy(Part):
     vetoes: dict[Veto, VetoRule]
     credits: Credits
     messages: Messages
+    citations: dict[Situation, tuple[Citation, ...]] = {}
 
     @cached_property
     def statuses(self) -> dict[str, Status]:
         """Every code that a scan may carry, by its `status_key`."""
         own = {status.value: status for status in Status}
         return own | {status_key(code): status for code, status in self.status_codes.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The version, and a hash that tells apart two files that give the same one."""
+        return f"{self.version}+{sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:8]}"
 
     @property
     def sections(self) -> tuple[Section, ...]:

@@ -1,0 +1,1 @@
+"""A report, and its two faces: a terminal table and one HTML page."""

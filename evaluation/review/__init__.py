@@ -1,0 +1,1 @@
+"""Review an operator's playbook against itself and against the active policy."""

@@ -1,0 +1,106 @@
+"""References that lead nowhere."""
+
+import re
+from collections.abc import Iterator
+
+from evaluation.review.findings import Finding, Grade, Kind
+from evaluation.review.parsing import Parsed
+from evaluation.review.wordstems import stems
+from playbook.documents.blocks import label_of
+from playbook.documents.document import Document
+from playbook.documents.wording import plain
+
+_DIVISION = r"section|clause|part|chapter|paragraph|para|rule|item|article|step"
+_ATTACHMENT = r"appendix|annexe?|schedule|table|exhibit|attachment|figure|addendum"
+_IN_WORDS = r"(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|twenty)"
+_NUMBER = rf"(?:[A-Z]{{0,3}}-?\d{{1,3}}(?:\.\d{{1,3}}){{0,4}}|[IVX]{{2,5}}|[A-Z]|{_IN_WORDS})\b"
+_NUMBERED = re.compile(
+    rf"(?:\b(?P<kind>(?i:{_DIVISION}|{_ATTACHMENT}))s? |§ ?|\b(?i:see|under|per|in) (?=\d+\.\d|[A-Z]{{1,2}}\d))"
+    rf"(?P<number>{_NUMBER})(?! ?(?:business|working|hours?|days?|minutes?|attempts?|[ap]m)\b)"
+    r"(?:,? [(\"“](?P<title>[A-Z][^()\"”]{2,50})[)\"”])?"
+)
+_POINTS = r"\b(?i:see|refer to|consult|follows?|following|per|under|use|using|apply|according to|in|to|with|by|on) "
+_PAPER = r"section|chapter|appendix|annex|procedure|protocol|matrix|checklist|schedule|(?:flow)?chart|guide|table"
+_TOLD_IN = r"(?:described|set out|listed|explained|covered|given|found|detailed) in"
+_NAMED = re.compile(
+    rf"{_POINTS}(?:the |our )?[\"“]?(?P<titled>(?:[A-Z][\w-]{{1,20}} (?:and |of |& )?){{1,5}}?)[\"”]?(?i:{_PAPER})\b"
+    rf"|{_POINTS}the (?P<plain>(?:[a-z-]{{3,20}} ){{1,3}})"
+    rf"(?:section|appendix|annex|(?:{_PAPER}) (?:below|above|overleaf|at the))\b"
+    rf"|\b(?i:see|refer to|{_TOLD_IN}|under|section(?: on| called| headed)?) (?:the )?"
+    r"[\"“](?P<quoted>[A-Z][^\"”]{2,50})[\"”]"
+    r"|\b(?i:see) (?P<bare>[A-Z][a-z]{2,20}(?: [A-Za-z-]{2,20}){0,4}?)(?:,? (?:below|above)|[.)])"
+    r"|\bsection on (?P<topic>[a-z -]{3,40}?)(?= below| above| for|[.,;)])"
+)
+_ELSEWHERE = re.compile(r" of (?:the |our |your )?[A-Z]")
+
+
+def dead_references(parsed: Parsed) -> Iterator[Finding]:
+    places, titles = _places(parsed.document), _titles(parsed.document)
+    for sentence in parsed.sentences:
+        for reference, why in [*_by_number(sentence.text, places), *_by_name(sentence.text, titles)][:1]:
+            yield Finding(
+                grade=Grade.MEDIUM,
+                kind=Kind.DEAD_REFERENCE,
+                subject=reference,
+                explanation=f'This points to "{reference}", {why}.',
+                recommendation=f'Correct the reference to "{reference}" in {sentence.clause.id}, or add what it names.',
+                quotations=(sentence.quotation,),
+            )
+
+
+def _by_number(text: str, places: dict[str, str]) -> Iterator[tuple[str, str]]:
+    for match in _NUMBERED.finditer(text):
+        is_priority = not match["kind"] and re.fullmatch("P[1-4]", match["number"])
+        is_verb = match[0].islower() and match["number"].isalpha() and match["kind"] not in ("section", "chapter")
+        if is_priority or is_verb or _ELSEWHERE.match(text, match.end()):
+            continue
+        if (place := places.get(_key(match))) is None:
+            yield match[0], "which is not in the document"
+        elif match["title"] and not stems(plain(match["title"])) & stems(plain(place)):
+            yield match[0], "but that part is about something else"
+
+
+def _by_name(text: str, titles: list[set[str]]) -> Iterator[tuple[str, str]]:
+    for match in _NAMED.finditer(text):
+        name = match[match.lastgroup or 0].strip()
+        wanted = stems(plain(name)) - stems("next previous last following preceding same first relevant resolution")
+        if (
+            wanted
+            and not _NUMBERED.search(match[0])
+            and not any(len(wanted & title) > len(wanted) / 2 for title in titles)
+        ):
+            yield (
+                match.string[match.start(match.lastgroup or 0) : match.end()].strip('"”.)'),
+                "but no part of the document has that name",
+            )
+
+
+def _places(document: Document) -> dict[str, str]:
+    """The text at each number that can be referred to."""
+    places: dict[str, str] = {}
+    for heading in document.headings:
+        places[label_of(heading)[0].lower() or heading.split()[0].lower()] = heading
+    for text in (*document.headings, *(clause.text for clause in document.clauses)):
+        if (match := _NUMBERED.match(text)) and match["kind"]:
+            places.setdefault(_key(match), text)
+    for clause in document.clauses:
+        number = re.split(r"[#(]", clause.id.lower())[0]
+        for name in (number, number.rpartition(".")[0]):
+            places[name] = f"{places.get(name, '')} {clause.heading} {clause.text}"[:2_000]
+    if not any(label_of(heading)[0] or _NUMBERED.match(heading) for heading in document.headings):
+        return places
+    # "Rule 2" may mean the second item of the list that it stands in.
+    return {clause.id.rpartition(".")[2]: clause.text for clause in document.clauses if clause.lead} | places
+
+
+def _titles(document: Document) -> list[set[str]]:
+    """Headings, and the few words that may open a clause as its name."""
+    openings = (re.split(r"[.:|]", clause.text)[0] for clause in document.clauses)
+    return [
+        stems(plain(title)) for title in (*document.headings, *(text for text in openings if len(text.split()) <= 5))
+    ]
+
+
+def _key(match: re.Match[str]) -> str:
+    kind, number = (match["kind"] or "").lower(), plain(match["number"]).replace("one", "1")
+    return f"{kind} {number}" if re.fullmatch(_ATTACHMENT, kind) else number

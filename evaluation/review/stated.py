@@ -1,0 +1,110 @@
+"""Say which of the policy's numbers each of a playbook's numbers is, if any."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mean
+
+from evaluation.review.quantities import COUNTED, Quantity
+from evaluation.review.sentences import Sentence
+from evaluation.review.thresholds import Threshold
+
+_BESIDE, _SAME_SENTENCE = 0, 1
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A number in the playbook, and the policy's number that it stands for."""
+
+    quantity: Quantity
+    threshold: Threshold
+    distances: tuple[int | None, ...]
+    """From the number to each of the threshold's cues; None for one that is nowhere near."""
+
+    @property
+    def size(self) -> float:
+        """In whole things, "more than 3" and "fewer than 4" both put the line at 4."""
+        quantity, threshold = self.quantity, self.threshold
+        steps_up = threshold.is_inclusive and threshold.unit in COUNTED and quantity.side in ("over", "up to")
+        return quantity.size + steps_up
+
+    @property
+    def agrees(self) -> bool:
+        return self.size == self.threshold.size
+
+    @property
+    def allows_too_much(self) -> bool:
+        threshold = self.threshold
+        return self.size > threshold.size if threshold.is_ceiling else threshold.is_floor and self.size < threshold.size
+
+    @property
+    def found(self) -> list[int]:
+        return [distance for distance in self.distances if distance is not None]
+
+    @property
+    def fits(self) -> bool:
+        return None not in self.distances and self.found[0] <= _SAME_SENTENCE
+
+
+def identify(quantities: Sequence[Quantity], thresholds: Sequence[Threshold]) -> Iterator[Stated]:
+    readings = [list(_readings(quantity, thresholds)) for quantity in quantities]
+    times = Counter((quantity.sentence, quantity.size) for quantity in quantities)
+    likeliest = [(best, others) for others in readings if (best := _likeliest(others, times))]
+    confirmed = {best.threshold for best, _ in likeliest if best.agrees}
+    for best, others in likeliest:
+        unconfirmed = [other for other in others if other.threshold not in confirmed and other.found]
+        if settled := best if best.agrees else _second_look(best, unconfirmed):
+            yield settled
+
+
+def _second_look(best: Stated, unconfirmed: Sequence[Stated]) -> Stated | None:
+    """Before a number is called wrong, see whether it is a threshold that the playbook gives nowhere else."""
+    contradicts = best not in unconfirmed
+    is_doubtful = contradicts or best.threshold.unit != best.quantity.unit or any(best.found)
+    for other in unconfirmed:
+        if other.agrees and is_doubtful and None not in other.distances:
+            return other
+    if not contradicts:
+        return best
+    as_near = (other for other in unconfirmed if other.fits and _remoteness(other) <= _remoteness(best))
+    # A playbook seldom contradicts itself, so that takes more evidence.
+    return next(as_near, best if max(best.found) <= _SAME_SENTENCE else None)
+
+
+def _readings(quantity: Quantity, thresholds: Sequence[Threshold]) -> Iterator[Stated]:
+    segment = quantity.segment
+    for threshold in thresholds:
+        if _is_comparable(quantity, threshold) and not threshold.is_ruled_out_by(quantity.sentence.plain):
+            around = (quantity.sentence.distance_to(cue) for cue in threshold.cues)
+            distances = tuple(
+                _BESIDE if cue.search(segment) else None if far is None else far + _SAME_SENTENCE
+                for cue, far in zip(threshold.cues, around, strict=True)
+            )
+            yield Stated(quantity, threshold, distances)
+
+
+def _likeliest(readings: Sequence[Stated], times: Counter[tuple[Sentence, float]]) -> Stated | None:
+    """The threshold whose cues lie nearest. One that agrees gets the benefit of the doubt."""
+    fitting = sorted((reading for reading in readings if reading.fits), key=_remoteness)
+    if not fitting:
+        return None
+    nearest = fitting[0]
+    # A sentence that gives one value twice means two thresholds, so only the nearest words can tell them apart.
+    is_repeated = times[nearest.quantity.sentence, nearest.quantity.size] > 1
+    reach = max(nearest.found) if is_repeated else max(_SAME_SENTENCE, *nearest.found) + 1
+    near = (one for one in fitting if max(one.found) <= reach and one.threshold.unit == nearest.threshold.unit)
+    return next((reading for reading in near if reading.agrees), nearest)
+
+
+def _remoteness(reading: Stated) -> tuple[float, bool, int]:
+    return mean(reading.found), reading.threshold.unit != reading.quantity.unit, -len(reading.found)
+
+
+def _is_comparable(quantity: Quantity, threshold: Threshold) -> bool:
+    if quantity.unit == "clock":
+        return threshold.unit == "clock" and (quantity.value < 13 * 60) == threshold.is_floor
+    if not quantity.unit:
+        return threshold.may_be_bare_in(quantity.sentence.plain) and quantity.value.is_integer()
+    limit = 20 if quantity.unit == threshold.unit else 4
+    in_scale = quantity.dimension != "time" or 1 / limit <= quantity.size / (threshold.size or 1) <= limit
+    return threshold.may_be_given_in(quantity.unit) and in_scale

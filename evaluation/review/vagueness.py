@@ -1,0 +1,76 @@
+"""Terms that two dispatchers would apply differently."""
+
+import re
+from collections.abc import Iterator
+
+from evaluation.review.findings import Finding, Grade, Kind
+from evaluation.review.parsing import Parsed
+from evaluation.review.sentences import Sentence
+from playbook.documents.wording import words
+
+_WHEN = words(
+    r"as (?:soon|quickly|early|fast) as (?:is )?(?:\w+ly )?"
+    r"(?:possible|practic*|convenient|feasible|(?:you|we|they) (?:\w+ly )?can)",
+    "asap|promptly|timely|in (?:due course|good time|short order)|(?:a|some|little|short|good|long) while|some time",
+    "before (?:too )?long",
+    "(?:without|no) (?:undue|unnecessary|unreasonable|much) delay|(?:earliest|first|next) (?:convenien*|opportunity)",
+    "(?:when|if|as) (?:time|workload|capacity|resources) (?:allows?|permits?)|when convenient|at some point|too long",
+    "soon enough",
+    "(?:extended|prolonged|lengthy|short|brief|suitable|sensible|decent|fair) "
+    "(?:period|time|interval|wait|spell|stretch|window)",
+    "(?:a few|several|a couple of|a number of|some) (?:more )?(?:business |working )?"
+    "(?:minutes|hours|days|weeks|times|attempts|tries)",
+    "long enough|for a bit|(?:fairly|pretty|reasonably) (?:quick|soon)*|get a (?:chance|moment)",
+)
+_HOW_MUCH = words(
+    "(?:un)?reasonabl*",
+    "(?:as|where|when|if|whatever|whenever) (?:is |seems |deemed )?"
+    "(?:appropriate|warranted|sensible|practic*|feasible)",
+    "(?:appropriate|suitable|adequate|sufficient|generous|modest|fair|token|sensible) (?:\\w+ )?"
+    "(?:action|steps?|measures?|amount|credit|compensation|gesture|efforts?|care|number|sum)",
+    "(?:sees?|thinks?|deems?|feels?|seems?) (?:it )?(?:fit|best|right|fair|necessary|appropriate)|best efforts?",
+    "common sense|case by case",
+    r"(?:use|using|exercise|at|to) (?:[\w']+ ){0,3}(?:judge?ment|discretion)|significant*|substantial*|excessive*",
+    r"considerabl*",
+    "too (?:many|often|much|late|far)|high value",
+    "(?:valuable|expensive|important|good|loyal|difficult) (?:parcels?|items?|customers?|accounts?)",
+    "appropriately|accordingly|(?:serious|bad|big|large|important|late) enough|unusually|unduly|a lot of|lots of",
+    "(?:exceptional|special|certain) (?:circumstances|cases)|(?:as|if|where|when) (?:needed|necessary)",
+    "(?:where|when|if)(?:ever)? possible",
+)
+# Everyday words, which are a fault only where they decide an action and nothing else in the sentence is exact.
+_LOOSE = words(
+    "(?<!as )soon|quickly|swiftly|shortly|speedily|eventually|regularly|periodically|frequent*|repeated*|often",
+    "persistent*",
+    "usually|normally|generally|ideally|several|(?<!how )(?<!as )many|numerous|long delays?|very late|a long time",
+)
+_DECIDES = words(
+    "escalat*|credit*|replac*|return*|held|hold|supervisor*|manager*|flag*|refer*|review*|contact*|reported|inspect*",
+    "trace*|notif*",
+    "should|must|chase*|rebook*|reschedul*",
+)
+_A_MATTER_OF_STYLE = words("apolog*|sorry|tone|this (?:playbook|handbook|guide|document|manual)|mention*")
+_QUOTED = re.compile(r'"[^"]{1,120}"')
+
+
+def vague_terms(parsed: Parsed) -> Iterator[Finding]:
+    timed = {quantity.sentence for quantity in parsed.quantities if quantity.dimension == "time"}
+    exact = {quantity.sentence for quantity in parsed.quantities}
+    for sentence in parsed.sentences:
+        if term := _term(sentence, sentence in timed, sentence in exact):
+            yield Finding(
+                grade=Grade.LOW,
+                kind=Kind.VAGUE_TERM,
+                subject=term,
+                explanation=f'"{term}" gives no number or test, so two dispatchers could act differently.',
+                recommendation=f'Replace "{term}" in {sentence.clause.id} with a number or a test.',
+                quotations=(sentence.quotation,),
+            )
+
+
+def _term(sentence: Sentence, is_timed: bool, is_exact: bool) -> str | None:
+    text = _QUOTED.sub(" ", sentence.plain)
+    cues = [] if is_timed else [_WHEN]
+    if not _A_MATTER_OF_STYLE.search(text):
+        cues += [_HOW_MUCH, _LOOSE] if _DECIDES.search(text) and not is_exact else [_HOW_MUCH]
+    return next((match[0] for cue in cues if (match := cue.search(text))), None)
