@@ -72,3 +72,15 @@ class Reading(Frozen):
 
 
 NOTHING_READ = Reading()
+NO_FACTS = NOTHING_READ.facts
+
+
+def combined(earlier: Facts, later: Facts) -> Facts:
+    """All that either reports. Where both speak, the worse damage, a possible fraud and otherwise the later wins."""
+    if earlier == NO_FACTS:
+        return later
+    both = earlier.but(**later.model_dump(exclude_defaults=True))
+    return both.but(
+        damage=max(earlier.damage, later.damage, key=lambda damage: damage.rank),
+        address=earlier.address if earlier.fraud else both.address,
+    )

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from playbook.vocabulary import Capacity, Channel, Package, Size, Status, Tier, Tone
 from rules.frozen import Frozen
 
+SCAN_COLUMNS = (
+    *("shipment_id", "timestamp", "status_code", "status_description", "customer_id", "delivery_address", "zip_code"),
+    *("package_type", "package_size", "attempt_number", "is_duplicate_scan", "event_id", "carrier"),
+)
+
 
 class Scan(NamedTuple):
     """A tuple, because millions are made and sorted on disk. None means that the scan does not say."""
@@ -24,6 +29,11 @@ class Scan(NamedTuple):
     event_id: str | None = None
     carrier: str | None = None
     warnings: tuple[str, ...] = ()  # assumptions made in normalising it
+
+    def as_fields(self) -> dict[str, str | int | bool]:
+        """The row that normalises to this scan."""
+        values = (self.shipment_id, self.at.isoformat(), *self[2:-1])
+        return {column: value for column, value in zip(SCAN_COLUMNS, values, strict=True) if value not in (None, "")}
 
 
 class Customer(Frozen):

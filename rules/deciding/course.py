@@ -1,0 +1,132 @@
+"""Put a decision into effect: the slot, the actions for dispatch and the message."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from playbook.vocabulary import Channel, Resolution, Status, Step, Veto
+from rules import events as e
+from rules.advice import DecidedBy
+from rules.commands import RefusedError
+from rules.deciding.effects import is_held, keep_slot_in, release_message, request, stand_down
+from rules.deciding.orders import call_a_person
+from rules.deciding.turn import Turn
+from rules.messages.compose import Letter, Occasion, compose, in_own_words
+from rules.messages.script import Cause, Script, Wording, channel_for, choices_in, script_for, tone_for
+from rules.plan import Course, Plan
+from rules.table import redirected
+from rules.terms import ActionKind, Ending
+from rules.vetoes import broken_vetoes
+
+_ACTIONS = {
+    Resolution.RESCHEDULE: ActionKind.REDELIVER,
+    Resolution.REROUTE_TO_LOCKER: ActionKind.REROUTE,
+    Resolution.REPLACE: ActionKind.REPLACE,
+    Resolution.RETURN_TO_SENDER: ActionKind.RETURN,
+}
+_FOR_DISPATCH = frozenset({Step.INSPECT, Step.TRACE})
+
+
+class Voice(NamedTuple):
+    """How the customer is told, where that is not the template for the case's own cause."""
+
+    cause: Cause | None = None
+    wording: Wording | None = None
+    own_words: str | None = None
+
+
+def carry_out(turn: Turn, decision: e.Decided, voice: Voice, details: Mapping[str, str] | None = None) -> None:
+    plan = decision.plan
+    if not plan.carries_on or plan.blocking:
+        stand_down(turn, "a person has to decide first" if plan.blocking else "overtaken by a newer decision")
+    turn.record(decision)
+    if plan.calls:
+        call_a_person(turn, *plan.calls, priority=plan.priority)
+    if plan.blocking:
+        return
+    if not plan.carries_on:
+        keep_slot_in(turn, plan.locker_id)
+        _request_move(turn, plan, details)
+    if plan.credit:
+        request(turn, ActionKind.CREDIT, plan.priority, amount=plan.credit)
+    _draft_message(turn, decision, voice)
+    if ending := _ending(turn):
+        turn.record(e.CaseClosed(at=turn.at, ending=ending))
+    release_message(turn)
+
+
+def change_of_course(turn: Turn, course: Course, by: DecidedBy, trip_allowed: bool = False) -> e.Decided:
+    """The decision that would set the case on this course, with the vetoes that it would break."""
+    case = turn.state.case
+    assert case
+    assert case.decision
+    parcel = turn.circumstances().but(trip_allowed=trip_allowed or case.trip_allowed, blocked=False)
+    plan = redirected(case.decision.plan, course, case.facts, parcel, turn.policy)
+    vetoes: list[Veto] = broken_vetoes(plan, case.facts, parcel, turn.policy)
+    return e.Decided(
+        at=turn.at,
+        decision_id=turn.new_id("dec"),
+        case_id=case.case_id,
+        decided_by=by,
+        policy_version=turn.policy.fingerprint,
+        plan=plan,
+        facts=case.facts,
+        circumstances=parcel,
+        vetoes_overridden=tuple(vetoes),
+    )
+
+
+def letter_for(turn: Turn, decision: e.Decided, voice: Voice) -> tuple[Script | None, Letter | None]:
+    customer, parcel, policy = turn.around.customer, decision.circumstances, turn.policy
+    channel = channel_for(customer, turn.around.opted_out, parcel, policy)
+    script = script_for(decision.plan, decision.facts, tone_for(customer, parcel, policy), channel, voice.cause)
+    if voice.own_words:
+        letter = in_own_words(turn.state.shipment_id, voice.own_words, policy)
+        if letter.sms is None and channel is Channel.SMS:
+            raise RefusedError(f"That message is longer than {policy.messages.max_segments} SMS segments.")
+        return script, letter
+    if script is None:
+        return None, None
+    return script, compose(
+        Occasion(turn.state.shipment_id, script, decision.plan, parcel, customer), policy, voice.wording
+    )
+
+
+def _request_move(turn: Turn, plan: Plan, details: Mapping[str, str] | None) -> None:
+    kind = ActionKind.HOLD if plan.holds else _ACTIONS.get(plan.resolution)
+    if kind is None and is_held(turn) and not turn.state.trail.progress.ended:
+        kind = ActionKind.REDELIVER  # to proceed, a held parcel has to be let go
+    if kind:
+        steps = tuple(step for step in plan.steps if step in _FOR_DISPATCH)
+        request(turn, kind, plan.priority, details, steps=steps, locker_id=plan.locker_id, by=plan.by)
+
+
+def _draft_message(turn: Turn, decision: e.Decided, voice: Voice) -> None:
+    script, letter = letter_for(turn, decision, voice)
+    if letter is None:
+        return
+    customer, parcel = turn.around.customer, decision.circumstances
+    channel = channel_for(customer, turn.around.opted_out, parcel, turn.policy)
+    turn.record(
+        e.MessageDrafted(
+            at=turn.at,
+            message_id=turn.new_id("msg"),
+            decision_id=decision.decision_id,
+            priority=decision.plan.priority,
+            channel=channel if letter.sms else Channel.EMAIL,
+            tone=tone_for(customer, parcel, turn.policy),
+            promise=script and script.promise,
+            choices=choices_in(decision.plan, script.promise) if script else (),
+            texts={form: text for form, text in letter._asdict().items() if text},
+        )
+    )
+
+
+def ending_by_scan(status: Status | None) -> Ending:
+    return Ending.RETURNED if status is Status.RETURNED else Ending.DELIVERED
+
+
+def _ending(turn: Turn) -> Ending | None:
+    state = turn.state
+    if state.standing and state.standing.resolution is Resolution.REPLACE:
+        return Ending.REPLACED
+    return ending_by_scan(state.trail.progress.status) if state.trail.progress.ended else None

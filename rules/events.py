@@ -1,0 +1,263 @@
+"""What has happened. An event holds ids, typed facts and digests; `texts` goes to a table that can be erased."""
+
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from typing import Any, ClassVar
+
+from pydantic import Field
+from pydantic_core import from_json
+
+from playbook.vocabulary import Channel, Outcome, Priority, Resolution, Status, Step, Tone, Veto
+from rules.advice import DecidedBy, Move, Opinion
+from rules.facts import NO_FACTS, Facts, Reading
+from rules.frozen import Frozen
+from rules.inputs import Customer, Locker
+from rules.messages.script import Choice, Promise
+from rules.plan import Call, Circumstances, Plan
+from rules.terms import ActionKind, ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict
+
+Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
+
+_BY_NAME: dict[str, type["Event"]] = {}
+
+
+class Event(Frozen):
+    name: ClassVar[str]
+    # To change an event's shape, append a function from the old fields to the new. Its version is then one higher.
+    upgrades: ClassVar[tuple[Upgrade, ...]] = ()
+
+    at: datetime
+    texts: Mapping[str, str] | None = Field(default=None, exclude=True, repr=False)
+
+    def __init_subclass__(cls, name: str, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls.name = name
+        _BY_NAME[name] = cls
+
+    @classmethod
+    def schema_version(cls) -> int:
+        return len(cls.upgrades) + 1
+
+
+class UnknownEventError(Exception):
+    pass
+
+
+def revive(name: str, schema_version: int, data: str) -> Event:
+    kind = _BY_NAME.get(name)
+    if kind is None or schema_version > len(kind.upgrades) + 1:
+        raise UnknownEventError(f"This database was written by a newer Parceldesk ({name}, version {schema_version}).")
+    if schema_version > len(kind.upgrades):
+        return kind.model_validate_json(data)
+    fields = from_json(data)
+    for upgrade in kind.upgrades[schema_version - 1 :]:
+        fields = upgrade(fields)
+    return kind.model_validate(fields)
+
+
+class ScanRecorded(Event, name="scan_recorded"):
+    """Texts: note, address."""
+
+    status: Status
+    outcome: Outcome = Outcome.ROUTINE
+    digest: str
+    note_digest: str = ""
+    event_digest: str | None = None
+    flagged: bool = False
+    is_attempt: bool = False
+    attempt_number: int = 0
+    parcel: Parcel | None = None  # only when the scan adds to what was known
+    # Where the shipment stands with this scan folded in. The status is left out when it is the scan's own.
+    status_now: Status | None = None
+    own_attempts: int = 0
+    feed_attempts: int = 0
+    last_attempt_at: datetime | None = None
+
+
+class ParcelDescribed(Event, name="parcel_described"):
+    """Texts: address."""
+
+    parcel: Parcel
+
+
+class CaseOpened(Event, name="case_opened"):
+    case_id: str
+    history: int
+
+
+class CaseReopened(Event, name="case_reopened"):
+    pass
+
+
+class CaseClosed(Event, name="case_closed"):
+    ending: Ending
+
+
+class ExceptionRaised(Event, name="exception_raised"):
+    decision_id: str
+    scan_version: int
+    received_at: datetime
+    status: Status
+    priority: Priority
+    reading: Reading
+    carried: Facts = NO_FACTS
+    warnings: tuple[str, ...] = ()
+
+
+class Decided(Event, name="decided"):
+    """Texts: reasoning, a JSON list with an entry for each move."""
+
+    decision_id: str
+    case_id: str
+    decided_by: DecidedBy
+    policy_version: str
+    plan: Plan
+    facts: Facts
+    circumstances: Circumstances
+    exception: ExceptionRaised | None = None  # None when a person, a customer or a deadline decided
+    opinion: Opinion = Opinion()
+    trajectory: tuple[Move, ...] = ()
+    vetoes_overridden: tuple[Veto, ...] = ()
+
+
+class AdviceIgnored(Event, name="advice_ignored"):
+    """The answer came too late to matter. It was still paid for."""
+
+    decision_id: str
+    trajectory: tuple[Move, ...]
+
+
+class HoldLifted(Event, name="hold_lifted"):
+    pass
+
+
+class SlotReserved(Event, name="slot_reserved"):
+    locker_id: str
+
+
+class SlotReleased(Event, name="slot_released"):
+    locker_id: str
+
+
+class ActionRequested(Event, name="action_requested"):
+    """Texts: details, the gate code or unit number that the driver needs."""
+
+    action_id: str
+    kind: ActionKind
+    priority: Priority
+    steps: tuple[Step, ...] = ()
+    locker_id: str | None = None
+    by: date | None = None
+    amount: float = 0
+
+
+class ActionSettled(Event, name="action_settled"):
+    """Texts: reason, as dispatch gave it."""
+
+    action_id: str
+    status: ActionStatus
+
+
+class MessageDrafted(Event, name="message_drafted"):
+    """Texts: sms, email, subject."""
+
+    message_id: str
+    decision_id: str
+    priority: Priority
+    channel: Channel
+    tone: Tone
+    promise: Promise | None = None  # None where a person wrote to a customer with nothing to promise
+    choices: tuple[Choice, ...] = ()
+
+
+class MessageMoved(Event, name="message_moved"):
+    message_id: str
+    priority: Priority
+    status: MessageStatus
+    attempt: int = 1
+    channel: Channel
+    reason: str | None = None  # our own words, never a provider's
+    provider_id: str | None = None
+    not_before: datetime | None = None
+
+
+class ReplyReceived(Event, name="reply_received"):
+    """Texts: reply."""
+
+    reply_id: str
+    kind: ReplyKind
+    choice: Choice | None = None
+
+
+class TimerSet(Event, name="timer_set"):
+    timer: Timer
+    due_at: datetime
+
+
+class TimerCancelled(Event, name="timer_cancelled"):
+    timer: Timer
+
+
+class TimerFired(Event, name="timer_fired"):
+    timer: Timer
+
+
+class WorkOrderRaised(Event, name="work_order_raised"):
+    """Opens the shipment's work order, or replaces the open one's reasons and deadline."""
+
+    order_id: str
+    priority: Priority
+    calls: tuple[Call, ...]
+    due_at: datetime
+    is_news: bool = True  # it is new, or has become blocking or P1
+
+
+class WorkOrderAssigned(Event, name="work_order_assigned"):
+    by: str
+    assignee: str | None
+
+
+class WorkOrderSnoozed(Event, name="work_order_snoozed"):
+    by: str
+    until: datetime | None
+
+
+class Commented(Event, name="commented"):
+    """Texts: comment."""
+
+    by: str
+
+
+class WorkOrderClosed(Event, name="work_order_closed"):
+    """Texts: reason."""
+
+    order_id: str
+    verdict: Verdict
+    by: str | None = None
+    resolution: Resolution | None = None
+
+
+class ShipmentErased(Event, name="shipment_erased"):
+    pass
+
+
+# Streams other than a shipment's.
+
+
+class CustomerImported(Event, name="customer_imported"):
+    """The profile is the customer without name, phone or email. An erasure is an import that takes those away."""
+
+    profile: Customer
+    phone_digest: str | None = None
+    erased_at: datetime | None = None
+
+
+class LockerImported(Event, name="locker_imported"):
+    locker: Locker
+
+
+class SwitchSet(Event, name="switch_set"):
+    """A phone's opt-out, or a pause in sending."""
+
+    on: bool
+    reason: str

@@ -1,0 +1,167 @@
+"""What a message has to say, apart from its words."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from playbook.schema import Policy
+from playbook.vocabulary import Channel, Resolution, Situation, Step, Tone
+from rules.facts import AddressProblem, Facts
+from rules.inputs import Customer
+from rules.plan import Circumstances, Plan
+from rules.vetoes import may_text
+
+
+class Cause(StrEnum):
+    """What happened."""
+
+    MISSED = "missed"
+    NO_ACCESS = "no_access"
+    ADDRESS = "address"
+    UNIT = "unit"
+    SCUFFED = "scuffed"
+    DAMAGED = "damaged"
+    REFUSED = "refused"
+    DELAYED = "delayed"
+    SPOILED = "spoiled"
+    LOST = "lost"
+    PROBLEM = "problem"
+    ANSWERED = "answered"
+    NO_ANSWER = "no_answer"
+    NOT_COLLECTED = "not_collected"
+
+
+class Promise(StrEnum):
+    """What we are doing about it."""
+
+    REDELIVER = "redeliver"
+    ESTIMATE = "estimate"
+    NO_ESTIMATE = "no_estimate"
+    ASK_ACCESS = "ask_access"
+    ASK_ADDRESS = "ask_address"
+    ASK_DAMAGE = "ask_damage"
+    LOCKER = "locker"
+    DEPOT_PICKUP = "depot_pickup"
+    CHECKING = "checking"
+    REPLACE = "replace"
+    RETURN = "return"
+    INSPECT = "inspect"
+
+
+class Choice(StrEnum):
+    REDELIVER = "redeliver"
+    LOCKER = "locker"
+    AS_IT_IS = "as_it_is"
+    REPLACEMENT = "replacement"
+
+    @property
+    def digit(self) -> int:
+        """Fixed, so that a late reply to an earlier text still means what that text said."""
+        return 1 if self in (Choice.REDELIVER, Choice.AS_IT_IS) else 2
+
+
+class Script(NamedTuple):
+    """Messages with one script can share their wording."""
+
+    cause: Cause
+    promise: Promise
+    tone: Tone
+    channel: Channel
+
+
+class Wording(NamedTuple):
+    """What happened and what comes next, with placeholders. Code adds the greeting, credit, choices and footer."""
+
+    script: Script
+    text: str
+
+
+_CAUSES = {
+    Situation.FIRST_ATTEMPT: Cause.MISSED,
+    Situation.SECOND_ATTEMPT: Cause.MISSED,
+    Situation.LAST_ATTEMPT: Cause.MISSED,
+    Situation.LAST_ATTEMPT_NO_LOCKER: Cause.MISSED,
+    Situation.LAST_ATTEMPT_PERISHABLE: Cause.SPOILED,
+    Situation.ADDRESS_NOT_FOUND: Cause.ADDRESS,
+    Situation.ADDRESS_UNINHABITABLE: Cause.ADDRESS,
+    Situation.MINOR_DAMAGE: Cause.SCUFFED,
+    Situation.MODERATE_DAMAGE: Cause.DAMAGED,
+    Situation.MODERATE_DAMAGE_PERISHABLE: Cause.DAMAGED,
+    Situation.SEVERE_DAMAGE: Cause.DAMAGED,
+    Situation.UNKNOWN_DAMAGE: Cause.DAMAGED,
+    Situation.DAMAGED_DELIVERED: Cause.DAMAGED,
+    Situation.REFUSED_DAMAGED: Cause.DAMAGED,
+    Situation.REFUSED: Cause.REFUSED,
+    Situation.DELAY: Cause.DELAYED,
+    Situation.PERISHABLE_LONG_DELAY: Cause.DELAYED,
+    Situation.PERISHABLE_UNKNOWN_DELAY: Cause.DELAYED,
+    Situation.LOST: Cause.LOST,
+}
+_QUESTIONS = {
+    Cause.NO_ACCESS: Promise.ASK_ACCESS,
+    Cause.MISSED: Promise.ASK_ACCESS,
+    Cause.DAMAGED: Promise.ASK_DAMAGE,
+}
+_PROMISES = {
+    Resolution.REROUTE_TO_LOCKER: Promise.LOCKER,
+    Resolution.REPLACE: Promise.REPLACE,
+    Resolution.RETURN_TO_SENDER: Promise.RETURN,
+}
+
+
+def script_for(plan: Plan, facts: Facts, tone: Tone, channel: Channel, cause: Cause | None = None) -> Script | None:
+    """None where there is nothing to tell the customer."""
+    if plan.carries_on or (facts.injection and plan.holds):
+        return None
+    cause = cause or _cause(plan, facts)
+    promise = _promise(plan, facts, cause)
+    return Script(cause, promise, tone, channel) if promise else None
+
+
+def choices_in(plan: Plan, promise: Promise) -> tuple[Choice, ...]:
+    if promise is Promise.ASK_DAMAGE:
+        return (Choice.AS_IT_IS, Choice.REPLACEMENT)
+    if plan.awaits_pickup:
+        return (Choice.REDELIVER,)
+    if Step.OFFER_LOCKER in plan.steps:
+        return (Choice.LOCKER,) if plan.asks else (Choice.REDELIVER, Choice.LOCKER)
+    return ()
+
+
+def tone_for(customer: Customer | None, parcel: Circumstances, policy: Policy) -> Tone:
+    return (customer and customer.tone_preference) or policy.messages.tones[parcel.tier]
+
+
+def channel_for(customer: Customer | None, opted_out: bool, parcel: Circumstances, policy: Policy) -> Channel:
+    wanted = (customer and customer.preferred_channel) or policy.messages.channels[parcel.tier]
+    reachable = open_channels(customer, opted_out, policy)
+    return wanted if wanted in reachable or not reachable else reachable[0]
+
+
+def open_channels(customer: Customer | None, opted_out: bool, policy: Policy) -> list[Channel]:
+    if customer is None:
+        return []
+    reaches = {Channel.SMS: customer.phone and may_text(customer, opted_out, policy), Channel.EMAIL: customer.email}
+    return [channel for channel, is_open in reaches.items() if is_open]
+
+
+def _cause(plan: Plan, facts: Facts) -> Cause:
+    cause = _CAUSES.get(plan.situation, Cause.PROBLEM)
+    if cause is Cause.MISSED and facts.no_access:
+        return Cause.NO_ACCESS
+    if cause is Cause.ADDRESS and facts.address is AddressProblem.UNIT_MISSING:
+        return Cause.UNIT
+    return cause
+
+
+def _promise(plan: Plan, facts: Facts, cause: Cause) -> Promise | None:
+    if plan.resolution is Resolution.PROCEED:
+        return Promise.INSPECT if Step.INSPECT in plan.steps else None
+    if plan.resolution is not Resolution.RESCHEDULE:
+        return _PROMISES[plan.resolution]
+    if plan.asks and plan.silence:
+        return _QUESTIONS.get(cause, Promise.ASK_ADDRESS)
+    if plan.holds:
+        return Promise.DEPOT_PICKUP if plan.awaits_pickup else Promise.CHECKING
+    if cause is Cause.DELAYED:
+        return Promise.NO_ESTIMATE if facts.delay_hours is None else Promise.ESTIMATE
+    return Promise.REDELIVER

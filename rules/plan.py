@@ -1,0 +1,114 @@
+"""What the policy's table takes, and what it gives."""
+
+from datetime import date, datetime
+
+from playbook.schema import Silence
+from playbook.vocabulary import Package, Person, Priority, Resolution, Situation, Size, Step, Tier
+from rules.frozen import Frozen
+from rules.inputs import Locker
+
+
+class Course(Frozen):
+    """Where a parcel is headed."""
+
+    resolution: Resolution
+    steps: tuple[Step, ...] = ()
+    locker_id: str | None = None
+
+    @property
+    def holds(self) -> bool:
+        return Step.HOLD_AT_DEPOT in self.steps
+
+    @property
+    def asks(self) -> bool:
+        return Step.ASK_CUSTOMER in self.steps
+
+    @property
+    def redelivers(self) -> bool:
+        return self.resolution is Resolution.RESCHEDULE and not self.holds
+
+
+HOLD = Course(resolution=Resolution.RESCHEDULE, steps=(Step.HOLD_AT_DEPOT,))
+PROCEED = Course(resolution=Resolution.PROCEED)
+
+
+class Circumstances(Frozen):
+    """Everything besides the note that a decision rests on. It is stored, so the decision can be made again."""
+
+    at: datetime
+    tier: Tier = Tier.STANDARD
+    history: int = 0
+    package: Package = Package.STANDARD
+    size: Size | None = None
+    zip_code: str | None = None
+    attempts: int = 0
+    lockers: tuple[Locker, ...] = ()  # those in or serving the zip, with the slots free at that moment
+    delivered: bool = False  # or returned: either way, no longer ours to move
+    standing: Course | None = None  # a hold, reroute, return or replacement already under way
+    replaced: bool = False
+    credited: float = 0
+    unfit: bool = False  # an earlier decision found it unfit to deliver
+    trip_allowed: bool = False  # the customer or a person has asked for another attempt
+    hold_expired: bool = False
+    blocked: bool = False  # a person has yet to decide an earlier matter
+
+
+class Call(Frozen):
+    """One reason to involve a person."""
+
+    trigger: str
+    person: Person
+    clause: str | None = None
+
+
+def strongest(calls: tuple[Call, ...]) -> Person:
+    return max((call.person for call in calls), key=lambda person: person.rank, default=Person.NOBODY)
+
+
+class LockerVerdict(Frozen):
+    locker_id: str
+    eligible: bool
+    reason: str
+
+
+class Plan(Course):
+    situation: Situation
+    priority: Priority
+    calls: tuple[Call, ...] = ()
+    clauses: tuple[str, ...] = ()
+    lockers: tuple[LockerVerdict, ...] = ()
+    credit: float = 0
+    by: date | None = None  # the next delivery, the pickup deadline or the day it goes back
+    silence: Silence | None = None
+    unfit: bool = False
+    carries_on: bool = False  # the standing course is kept, so there is nothing new to do or say
+
+    @property
+    def course(self) -> Course:
+        return Course(resolution=self.resolution, steps=self.steps, locker_id=self.locker_id)
+
+    @property
+    def person(self) -> Person:
+        return strongest(self.calls)
+
+    @property
+    def blocking(self) -> bool:
+        return self.person is Person.DECIDES
+
+    @property
+    def escalated(self) -> bool:
+        return self.person.rank >= Person.TOLD.rank
+
+    @property
+    def awaits_pickup(self) -> bool:
+        at_the_depot = self.holds and self.situation is Situation.LAST_ATTEMPT_NO_LOCKER
+        return at_the_depot or self.resolution is Resolution.REROUTE_TO_LOCKER
+
+    def calling(self, *calls: Call) -> "Plan":
+        """Calls on a person can be added to a plan, and never taken away."""
+        if not calls:
+            return self
+        cited = (call.clause for call in calls if call.clause)
+        return self.but(
+            calls=tuple(dict.fromkeys((*self.calls, *calls))), clauses=tuple(dict.fromkeys((*self.clauses, *cited)))
+        )

@@ -1,0 +1,57 @@
+"""The work that each event leaves to be done outside the transaction."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from playbook.vocabulary import Priority
+from rules import events as e
+from rules.terms import MessageStatus, Timer
+
+
+class JobKind(StrEnum):
+    ADVISE = "advise"
+    DISPATCH = "dispatch"
+    SEND = "send"
+    TIMER = "timer"
+    ALERT = "alert"
+    PUBLISH = "publish"
+    PUBLISH_REJECTION = "publish_rejection"
+
+
+# A shipment's jobs of these kinds run one at a time, oldest first, so that a retried "hold" never follows "redeliver".
+IN_ORDER = frozenset({JobKind.DISPATCH, JobKind.PUBLISH})
+
+
+class Job(NamedTuple):
+    """It belongs to the event that caused it. Whoever runs it first checks that it is still wanted."""
+
+    kind: JobKind
+    subject: str  # the id of the decision, action, message or work order; or which timer
+    priority: Priority = Priority.P4
+    due_at: datetime | None = None  # at once, if None
+
+
+def react(event: e.Event) -> list[Job]:
+    match event:
+        case e.ExceptionRaised():
+            return [Job(JobKind.ADVISE, event.decision_id, event.priority)]
+        case e.Decided():
+            return [Job(JobKind.PUBLISH, event.decision_id, event.plan.priority)]
+        case e.ActionRequested():
+            return [Job(kind, event.action_id, event.priority) for kind in (JobKind.DISPATCH, JobKind.PUBLISH)]
+        case e.MessageMoved(status=MessageStatus.QUEUED):
+            return [Job(JobKind.SEND, event.message_id, event.priority, event.not_before)]
+        case e.TimerSet():
+            return [Job(JobKind.TIMER, event.timer, due_at=event.due_at)]
+        case e.TimerFired(timer=Timer.WORK_ORDER):
+            return [Job(JobKind.ALERT, "overdue")]
+        case e.WorkOrderRaised():
+            return [
+                Job(JobKind.PUBLISH, event.order_id, event.priority),
+                Job(JobKind.TIMER, Timer.WORK_ORDER, event.priority, event.due_at),
+                *([Job(JobKind.ALERT, "raised", event.priority)] if event.is_news else []),
+            ]
+        case e.WorkOrderClosed():
+            return [Job(JobKind.PUBLISH, event.order_id)]
+    return []

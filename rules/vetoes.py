@@ -1,0 +1,55 @@
+"""What no table, agent or customer may bring about."""
+
+from collections.abc import Iterator
+
+from playbook.schema import Policy
+from playbook.vocabulary import Person, Resolution, Veto
+from rules.credits import credit_due
+from rules.facts import Damage, Facts, Refusal
+from rules.inputs import Customer
+from rules.lockers import consider_lockers
+from rules.plan import Call, Circumstances, Course
+from rules.situations import damage_of
+
+_MOVES = frozenset({Resolution.RESCHEDULE, Resolution.REROUTE_TO_LOCKER, Resolution.RETURN_TO_SENDER})
+
+
+def broken_vetoes(course: Course, facts: Facts, parcel: Circumstances, policy: Policy, credit: float = 0) -> list[Veto]:
+    return [veto for veto, broken in _checks(course, facts, parcel, policy, credit) if broken]
+
+
+def veto_call(veto: Veto, policy: Policy) -> Call:
+    return Call(trigger=f"veto_{veto}", person=Person.DECIDES, clause=policy.vetoes[veto].clause)
+
+
+def may_text(customer: Customer, opted_out: bool, policy: Policy) -> bool:
+    consent = policy.messages.consent_collected_upstream if customer.sms_consent is None else customer.sms_consent
+    return consent and not opted_out
+
+
+def _checks(
+    course: Course, facts: Facts, parcel: Circumstances, policy: Policy, credit: float
+) -> Iterator[tuple[Veto, bool]]:
+    resolution = course.resolution
+    reroutes = resolution is Resolution.REROUTE_TO_LOCKER
+    yield Veto.INELIGIBLE_LOCKER, reroutes and not _eligible(course.locker_id, parcel, policy)
+    yield Veto.ALREADY_DELIVERED, parcel.delivered and resolution in _MOVES
+
+    unfit = parcel.unfit or damage_of(facts, parcel, policy) is Damage.SEVERE
+    yield Veto.UNFIT_FOR_DELIVERY, unfit and (course.redelivers or reroutes or _left_to_arrive(course, parcel))
+
+    out_of_attempts = parcel.attempts >= policy.triage.max_attempts and not parcel.trip_allowed
+    may_return = facts.refusal is not Refusal.NONE or parcel.hold_expired
+    groundless_return = resolution is Resolution.RETURN_TO_SENDER and not may_return
+    yield Veto.NO_GROUNDS, groundless_return or (course.redelivers and out_of_attempts)
+
+    replaced_twice = resolution is Resolution.REPLACE and parcel.replaced
+    yield Veto.OVER_COMPENSATION, replaced_twice or credit > credit_due(resolution, facts, parcel, policy)
+
+
+def _eligible(locker_id: str | None, parcel: Circumstances, policy: Policy) -> bool:
+    return any(verdict.eligible and verdict.locker_id == locker_id for verdict in consider_lockers(parcel, policy))
+
+
+def _left_to_arrive(course: Course, parcel: Circumstances) -> bool:
+    return course.resolution is Resolution.PROCEED and not parcel.delivered and parcel.standing is None
