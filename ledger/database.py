@@ -1,0 +1,128 @@
+"""Connections to SQLite or PostgreSQL, set up so that a commit is durable and a failure is a plain error."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+WAIT_SECONDS = 30
+_SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -64000", "wal_autocheckpoint = 16000")
+
+
+class StoreError(Exception):
+    """The store cannot be used as asked. The message is fit to show."""
+
+
+class StoreUnavailableError(StoreError):
+    """Locked, full or unreachable. Nothing of the transaction was kept, and it can be tried again."""
+
+
+class Database:
+    def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS) -> None:
+        self.url = parse_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._engine = (_sqlite_engine if self.is_sqlite else _postgres_engine)(self.url, wait_seconds)
+
+    def __str__(self) -> str:
+        return str(self.url.database) if self.is_sqlite else self.url.set(query={}).render_as_string()
+
+    @property
+    def exists(self) -> bool:
+        return not self.is_sqlite or Path(str(self.url.database)).exists()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._plain_errors(), self._engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._plain_errors(), self._engine.begin() as connection:
+            if self.is_sqlite:
+                # SQLite's one lock is taken up front: a reader that turns writer fails where this waits.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def forget_deleted(self) -> None:
+        """Deleted text stays in SQLite's write-ahead log until that is emptied."""
+        if self.is_sqlite:
+            with self._plain_errors(), self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (exc.OperationalError, exc.InterfaceError) as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise StoreUnavailableError(f"The database {self} is not available: {cause}.") from error
+        except exc.TimeoutError as error:
+            raise StoreUnavailableError(f"The database {self} has no free connection.") from error
+        except exc.DatabaseError as error:
+            if type(error.orig) is sqlite3.DatabaseError:
+                raise StoreError(f"The database {self} cannot be read: {error.orig}.") from error
+            raise
+
+
+def parse_url(text: str) -> URL:
+    """A bare path is a SQLite file."""
+    try:
+        url = make_url(text) if "://" in text else URL.create("sqlite", database=text)
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    raise StoreError("The database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME.")
+
+
+def _sqlite_engine(url: URL, wait_seconds: float) -> Engine:
+    options = {"timeout": wait_seconds, "isolation_level": None}
+    engine = create_engine(url, connect_args=options, hide_parameters=True, pool_size=8, max_overflow=64)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: Any) -> None:
+        try:
+            _use_wal(connection, wait_seconds)
+            for pragma in _SQLITE_PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+
+    return engine
+
+
+def _use_wal(connection: sqlite3.Connection, wait_seconds: float) -> None:
+    """SQLite does not wait its turn for this one, so two processes opening a new file must take turns here."""
+    deadline = time.monotonic() + wait_seconds
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _postgres_engine(url: URL, wait_seconds: float) -> Engine:
+    options = {
+        "connect_timeout": 10,
+        "tcp_user_timeout": 60_000,
+        "keepalives_idle": 30,
+        # A plan cached while a table was empty would go on scanning it once it is large.
+        "prepare_threshold": None,
+        "options": f"-c lock_timeout={wait_seconds * 1000:.0f} -c jit=off {url.query.get('options', '')}",
+    }
+    return create_engine(url, connect_args=options, hide_parameters=True, pool_pre_ping=True, max_overflow=15)

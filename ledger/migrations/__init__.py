@@ -1,0 +1,44 @@
+"""Bring a database to the present schema. Safe when several processes start at once."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+
+from ledger.database import Database, StoreError
+
+FOLDER = Path(__file__).parent
+_ADVISORY_LOCK = 0x70617263656C  # "parcel"
+
+
+def known_revisions() -> list[str]:
+    return sorted(path.stem.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+
+
+def migrate(database: Database) -> None:
+    with database.reading() as connection:
+        revision = _revision(connection)
+    if revision == known_revisions()[-1]:
+        return  # and Alembic, which is slow to import, is not needed
+    if revision and revision not in known_revisions():
+        raise StoreError(f"The database {database} was written by a newer Parceldesk or by another program.")
+    with database.writing() as connection:
+        if not database.is_sqlite:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+        if _revision(connection) is None and inspect(connection).has_table("customers"):
+            raise StoreError(f"The database {database} holds another program's tables. Use an empty one.")
+        _upgrade(connection)
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,101 @@
+"""The ledger as the rest of the program sees it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from ledger import desk
+from ledger.database import Database
+from ledger.log import Entry, RecentShipments, history_of, load_shipments, texts_of
+from ledger.migrations import migrate
+from ledger.surroundings import Neighbourhood, lockers_serving
+from ledger.transaction import Applied, Transaction
+from playbook.schema import Policy
+from rules.commands import Command, Surroundings
+from rules.state import Shipment
+
+Clock = Callable[[], datetime]
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Dossier(NamedTuple):
+    """A shipment with what surrounds it, read without locks. It may be out of date by the time it is used."""
+
+    state: Shipment
+    around: Surroundings
+    texts: dict[int, dict[str, str]]  # by the version of their event
+
+    def all_texts(self, name: str) -> list[str]:
+        """Oldest first."""
+        return [texts[name] for texts in self.texts.values() if name in texts]
+
+
+class Ledger:
+    def __init__(self, database: Database, policy: Policy, clock: Clock = wall_clock) -> None:
+        self.database, self.policy, self.clock = database, policy, clock
+        self._recent = RecentShipments()
+        migrate(database)
+        self.digest = desk.keyed_digest(self.secret("digest_key"))
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self.database.reading()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        with self.database.writing() as connection:
+            transaction = Transaction(connection, self.clock(), self.policy, self.digest, self._recent)
+            yield transaction
+        self._recent.keep(transaction.changed.values())
+
+    def apply(self, commands: Sequence[Command]) -> list[Applied]:
+        with self.transaction() as transaction:
+            return transaction.apply(commands)
+
+    def execute(self, command: Command) -> Applied:
+        """One command, whose refusal is raised."""
+        (applied,) = self.apply([command])
+        if applied.error:
+            raise applied.error
+        return applied
+
+    def shipment(self, shipment_id: str) -> Shipment:
+        """Its version is 0 if it is unknown."""
+        with self.reading() as connection:
+            return load_shipments(connection, [shipment_id], self._recent)[shipment_id]
+
+    def history(self, shipment_id: str) -> list[Entry]:
+        with self.reading() as connection:
+            return history_of(connection, shipment_id)
+
+    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
+        now, ids = self.clock(), set(ids)
+        with self.reading() as connection:
+            states, texts = load_shipments(connection, ids, self._recent), texts_of(connection, ids)
+            parcels = [state.parcel for state in states.values()]
+            near = Neighbourhood(connection, now, self.digest, self.policy.triage.history_days)
+            near.load_customers({parcel.customer_id for parcel in parcels if parcel.customer_id})
+            near.load_lockers(lockers_serving(connection, {parcel.zip_code for parcel in parcels if parcel.zip_code}))
+        self._recent.keep(state for state in states.values() if state.version)
+        return {
+            key: Dossier(state, near.around(state.parcel.customer_id, state.parcel.zip_code, now), texts[key])
+            for key, state in states.items()
+        }
+
+    @property
+    def mode(self) -> desk.Mode | None:
+        with self.reading() as connection:
+            return desk.mode_of(connection)
+
+    def secret(self, name: str) -> str:
+        """A random key that is made once and kept in this database."""
+        with self.reading() as connection:
+            if known := desk.recall(connection, name):
+                return known
+        with self.database.writing() as connection:
+            return desk.secret(connection, name)

@@ -1,0 +1,47 @@
+"""Everything about a person. These rows can be deleted, and the log replays without them."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from ledger.tables.columns import CLUSTERED, moment, table_of
+
+
+class TextsRow(SQLModel, table=True):
+    """The `texts` of one event of a shipment: a note, an address, a message, a reply, a model's reasoning."""
+
+    __tablename__ = "texts"
+    __table_args__ = CLUSTERED
+
+    shipment_id: str = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    recorded_at: datetime = moment()
+    data: str
+
+
+class ContactRow(SQLModel, table=True):
+    __tablename__ = "contacts"
+
+    customer_id: str = Field(primary_key=True)
+    name: str | None
+    phone: str | None
+    email: str | None
+
+
+class RejectionRow(SQLModel, table=True):
+    __tablename__ = "rejections"
+
+    rejection_id: str = Field(primary_key=True)  # a digest of its place and content, so a rerun adds nothing
+    kind: str  # scans, customers, lockers or shipments
+    source: str  # a file's name, a topic, or "api"
+    place: str  # a line, or a partition and offset
+    cause: str
+    content: str
+    shipment_id: str | None
+    customer_id: str | None
+    recorded_at: datetime = moment(index=True)
+
+
+texts = table_of(TextsRow)
+contacts = table_of(ContactRow)
+rejections = table_of(RejectionRow)

@@ -1,0 +1,204 @@
+"""Tables that hold nothing but what the log says. `rebuild` empties and refills them."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+from ledger.tables.columns import CLUSTERED, moment, table_of
+
+
+class ShipmentRow(SQLModel, table=True):
+    """Written for every scan, so it has no index but its key. Its row is also the shipment's lock."""
+
+    __tablename__ = "shipments"
+    __table_args__ = CLUSTERED
+
+    shipment_id: str = Field(primary_key=True)
+    version: int
+    status: str | None
+    attempts: int | None
+    customer_id: str | None
+    last_scan_at: datetime | None = moment()
+    should_be_moving: bool | None
+
+
+class CaseRow(SQLModel, table=True):
+    __tablename__ = "cases"
+    __table_args__ = (Index("cases_by_customer", "customer_id", "opened_at"),)
+
+    case_id: str = Field(primary_key=True)
+    shipment_id: str
+    customer_id: str | None
+    carrier: str | None
+    situation: str | None
+    opened_at: datetime = moment()
+    closed_at: datetime | None = moment()
+    ending: str | None
+
+
+class DecisionRow(SQLModel, table=True):
+    __tablename__ = "decisions"
+    __table_args__ = (Index("decisions_by_time", "occurred_at", "decision_id"),)
+
+    decision_id: str = Field(primary_key=True)
+    shipment_id: str
+    version: int
+    case_id: str
+    occurred_at: datetime = moment()
+    recorded_at: datetime = moment()
+    seconds_taken: float | None  # from taking the scan to deciding; None where no scan led to it
+    priority: str
+    situation: str
+    resolution: str
+    person: str
+    decided_by: str
+
+
+class ModelCallRow(SQLModel, table=True):
+    __tablename__ = "model_calls"
+
+    shipment_id: str = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    recorded_at: datetime = moment(index=True)
+    step: str
+    model: str
+    verdict: str
+    tokens: int
+    cost: float
+    seconds: float
+
+
+class WorkOrderRow(SQLModel, table=True):
+    __tablename__ = "work_orders"
+    __table_args__ = (Index("work_orders_queue", "closed_at", "blocking", "priority", "due_at"),)
+
+    order_id: str = Field(primary_key=True)
+    shipment_id: str = Field(index=True)
+    case_id: str | None
+    customer_id: str | None
+    revision: int  # what a ruling must quote
+    blocking: bool
+    priority: str
+    triggers: str  # each between spaces, as in " doubt safety "
+    situation: str | None
+    recommended: str | None
+    tier: str | None
+    zip_code: str | None
+    carrier: str | None
+    opened_at: datetime = moment()
+    due_at: datetime = moment()
+    assignee: str | None
+    snoozed_until: datetime | None = moment()
+    verdict: str | None
+    ruled: str | None
+    closed_by: str | None
+    closed_at: datetime | None = moment()
+
+
+class MessageRow(SQLModel, table=True):
+    __tablename__ = "messages"
+    __table_args__ = (Index("messages_by_customer", "customer_id", "moved_at"),)
+
+    message_id: str = Field(primary_key=True)
+    shipment_id: str
+    version: int  # where its texts are
+    decision_id: str = Field(index=True)
+    customer_id: str | None
+    channel: str
+    tone: str
+    status: str
+    attempt: int
+    reason: str | None
+    provider_id: str | None = Field(index=True)
+    moved_at: datetime = moment()
+
+
+class ActionRow(SQLModel, table=True):
+    __tablename__ = "actions"
+
+    action_id: str = Field(primary_key=True)
+    shipment_id: str
+    version: int
+    case_id: str | None
+    kind: str
+    locker_id: str | None
+    amount: float
+    status: str
+    requested_at: datetime = moment()
+
+
+class ReservationRow(SQLModel, table=True):
+    __tablename__ = "reservations"
+
+    shipment_id: str = Field(primary_key=True)
+    locker_id: str | None = Field(index=True)  # None once released
+    recorded_at: datetime = moment()
+
+
+class TallyRow(SQLModel, table=True):
+    """Scans by outcome and UTC day, so that no page has to count the log."""
+
+    __tablename__ = "tallies"
+
+    day: str = Field(primary_key=True)
+    outcome: str = Field(primary_key=True)
+    scans: int
+
+
+class CustomerRow(SQLModel, table=True):
+    __tablename__ = "customers"
+
+    customer_id: str = Field(primary_key=True)
+    version: int
+    profile: str | None
+    phone_digest: str | None = Field(index=True)
+    erased_at: datetime | None = moment()
+
+
+class LockerRow(SQLModel, table=True):
+    __tablename__ = "lockers"
+
+    locker_id: str = Field(primary_key=True)
+    version: int
+    data: str | None
+
+
+class LockerZipRow(SQLModel, table=True):
+    """Every zip that a locker has ever served. The locker itself says which it serves now."""
+
+    __tablename__ = "locker_zips"
+
+    zip_code: str = Field(primary_key=True)
+    locker_id: str = Field(primary_key=True)
+
+
+class SwitchRow(SQLModel, table=True):
+    __tablename__ = "switches"
+
+    name: str = Field(primary_key=True)
+    version: int
+    is_on: bool | None
+    reason: str | None
+
+
+shipments = table_of(ShipmentRow)
+cases = table_of(CaseRow)
+decisions = table_of(DecisionRow)
+model_calls = table_of(ModelCallRow)
+work_orders = table_of(WorkOrderRow)
+messages = table_of(MessageRow)
+actions = table_of(ActionRow)
+reservations = table_of(ReservationRow)
+tallies = table_of(TallyRow)
+customers = table_of(CustomerRow)
+lockers = table_of(LockerRow)
+locker_zips = table_of(LockerZipRow)
+switches = table_of(SwitchRow)
+
+# Those whose rows are locks come first, in the order that writers take them.
+PROJECTIONS = (
+    *(shipments, customers, lockers, switches),
+    *(cases, decisions, model_calls, work_orders, messages, actions, reservations, locker_zips, tallies),
+)
