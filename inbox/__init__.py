@@ -1,0 +1,1 @@
+"""The web inbox, the HTTP API and the providers' webhooks."""

@@ -1,0 +1,39 @@
+"""Parceldesk's Python API. Every other module, in this package and beside it, is internal."""
+
+from collections.abc import Iterator
+from os import PathLike
+from typing import Any
+
+__all__ = ["ParceldeskError", "run"]
+
+_Path = str | PathLike[str]
+
+
+class ParceldeskError(Exception):
+    """A file, policy, setting or database that cannot be used. The message says why."""
+
+
+def run(
+    events: _Path,
+    *,
+    db: _Path,
+    customers: _Path | None = None,
+    lockers: _Path | None = None,
+    playbook: _Path | None = None,
+    live: bool = False,
+) -> Iterator[dict[str, Any]]:
+    """Do what `parceldesk run` does, yielding a record for each row. Work is done as the records are taken."""
+    from pathlib import Path
+
+    from ledger.desk import Mode
+    from parceldesk.errors import as_parceldesk_errors
+    from parceldesk.file_run import import_beside, run_file
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with as_parceldesk_errors():
+        settings = load_settings(db=str(db), playbook=playbook)
+        with open_desk(settings, Mode.LIVE if live else Mode.REHEARSAL) as desk:
+            import_beside(desk, *(Path(path) if path else None for path in (customers, lockers)))
+            for batch in run_file(desk, Path(events)):
+                yield from (finished.record for finished in batch)

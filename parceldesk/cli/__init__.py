@@ -1,0 +1,33 @@
+"""The `parceldesk` command."""
+
+import sys
+
+import typer
+
+from parceldesk import ParceldeskError
+from parceldesk.cli import files, playbook, store
+from parceldesk.errors import as_parceldesk_errors
+
+app = typer.Typer(
+    help="Turn a carrier's scans into decided cases.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(files.demo)
+app.command()(files.run)
+app.command("import")(files.import_)
+app.command()(store.explain)
+app.command()(store.export)
+app.command()(store.rebuild)
+app.add_typer(playbook.app, name="playbook")
+
+
+def main() -> None:
+    try:
+        with as_parceldesk_errors():
+            app()
+    except ParceldeskError as error:
+        typer.echo(str(error), err=True)
+        sys.exit(2)

@@ -1,0 +1,75 @@
+"""Commands that take files in: `demo`, `run` and `import`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parceldesk.cli import options
+from parceldesk.cli.options import RecordFormat
+
+SAMPLE = Path(__file__).parents[1] / "sample"
+
+
+class Kind(StrEnum):
+    CUSTOMERS = "customers"
+    LOCKERS = "lockers"
+    SHIPMENTS = "shipments"
+
+
+def demo(
+    db: options.DbOption = None,
+    playbook: options.PlaybookOption = None,
+    output: options.RecordFormatOption = RecordFormat.TABLE,
+) -> None:
+    """Run a bundled, synthetic day."""
+    from parceldesk.console.running import new_database, run_and_show
+    from parceldesk.settings import load_settings
+
+    # PARCELDESK_DB is passed over, so that the sample never lands in a real database by accident.
+    settings = load_settings(db=db or new_database(), playbook=playbook)
+    run_and_show(settings, SAMPLE / "scans.csv", SAMPLE / "customers.csv", SAMPLE / "lockers.csv", output)
+
+
+def run(
+    events: options.EventsArgument,
+    customers: options.CustomersOption = None,
+    lockers: options.LockersOption = None,
+    playbook: options.PlaybookOption = None,
+    db: options.DbOption = None,
+    output: options.RecordFormatOption = RecordFormat.TABLE,
+    date_order: options.DateOrderOption = None,
+    live: Annotated[bool, typer.Option("--live", help="Queue messages and actions for a worker to send.")] = False,
+) -> None:
+    """Decide a file of scans.
+
+    Exits 1 if some rows were rejected, and 2 if nothing could be read.
+    """
+    from parceldesk.console.running import run_and_show
+    from parceldesk.settings import load_settings
+
+    settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
+    raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live))
+
+
+def import_(
+    kind: Kind,
+    file: Path,
+    db: options.DbOption = None,
+    playbook: options.PlaybookOption = None,
+    date_order: options.DateOrderOption = None,
+) -> None:
+    """Load or update customers, lockers or shipments."""
+    from parceldesk.console.running import show_problems
+    from parceldesk.file_run import import_file
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)) as desk:
+        imported = import_file(desk, kind.value, file)
+        show_problems(imported)
+        counts = f"{imported.rows:,} read, {imported.changed:,} new or changed, {len(imported.rejected):,} rejected"
+        typer.echo(f"{kind.capitalize()}: {counts}. Database: {desk.ledger.database}")
+    if imported.rejected:
+        raise typer.Exit(2 if len(imported.rejected) == imported.rows else 1)

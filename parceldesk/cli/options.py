@@ -1,0 +1,32 @@
+"""Options that several commands share. Nothing heavy is imported here or at the top of any command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class RecordFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+DbOption = Annotated[
+    str | None, typer.Option("--db", metavar="URL", help="A SQLite file's path or URL, or a postgresql:// URL.")
+]
+PlaybookOption = Annotated[
+    Path | None, typer.Option("--playbook", metavar="FILE", help="YAML that overrides any part of the default policy.")
+]
+DateOrderOption = Annotated[DateOrder | None, typer.Option(help="How to read a date such as 03/04/2026.")]
+CustomersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Customers to import first.")]
+LockersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Lockers to import first.")]
+EventsArgument = Annotated[Path, typer.Argument(help="Scans, as CSV, xlsx or JSON Lines.", show_default=False)]
+RecordFormatOption = Annotated[RecordFormat, typer.Option("--format", help="A table for people, or records.")]
+RehearsalOption = Annotated[bool, typer.Option("--rehearsal", help="Decide everything, and send or publish nothing.")]

@@ -1,0 +1,63 @@
+"""Commands that work on what is stored: `explain`, `export` and `rebuild`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parceldesk import ParceldeskError
+from parceldesk.cli import options
+from parceldesk.cli.options import RecordFormat
+
+
+def explain(shipment: str, db: options.DbOption = None, playbook: options.PlaybookOption = None) -> None:
+    """Show a shipment's timeline, with the reasons for each decision."""
+    from parceldesk.console.explain import show_history
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db, playbook=playbook), create=False) as desk:
+        history = desk.ledger.history(shipment)
+        if not history:
+            raise ParceldeskError(f"There is no shipment {shipment!r} in {desk.ledger.database}.")
+        show_history(desk.ledger.shipment(shipment), history, desk.policy)
+
+
+def export(
+    db: options.DbOption = None,
+    output: options.RecordFormatOption = RecordFormat.JSONL,
+    file: Annotated[Path | None, typer.Option("--output", "-o", help="Write here and not to stdout.")] = None,
+) -> None:
+    """Write out every stored decision, oldest first."""
+    from contextlib import nullcontext
+
+    from ledger.decisions import each_decision
+    from parceldesk.console.records import write_records
+    from parceldesk.records import decision_record
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+        try:
+            target = file.open("w", encoding="utf-8", newline="") if file else nullcontext(sys.stdout)
+        except OSError as error:
+            raise ParceldeskError(f"Cannot write {file}: {error.strerror}.") from None
+        with target as out:
+            write_records((decision_record(None, stored) for stored in each_decision(connection)), output, out)
+
+
+def rebuild(db: options.DbOption = None) -> None:
+    """Refill every projection from the log. No model is called and nothing is sent."""
+    from ledger.rebuild import rebuild as refill
+    from parceldesk.console.progress import progress_bar
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with (
+        open_desk(load_settings(db=db), create=False) as desk,
+        progress_bar("Replaying") as progress,
+        desk.ledger.transaction() as transaction,
+    ):
+        replayed = refill(transaction.connection, lambda done: progress(done, None))
+    typer.echo(f"Rebuilt the projections from {replayed:,} events.")

@@ -1,0 +1,64 @@
+"""A shipment's timeline, with the reasons for each decision."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from rich.table import Table
+from rich.text import Text
+
+from ledger.log import Entry
+from parceldesk.console.terminal import console_on, printable
+from playbook.clauses import clauses
+from playbook.schema import Policy
+from rules.advice import Move
+from rules.events import Decided
+from rules.state import Shipment
+from rules.story import calls_in_words, course_in_words, facts_in_words, tell, words
+
+
+def show_history(state: Shipment, history: Sequence[Entry], policy: Policy) -> None:
+    progress, zone, texts = state.trail.progress, policy.calendar.timezone, clauses(policy)
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True, style="dim")
+    table.add_column(overflow="fold")
+    for _, _, event in history:
+        headline, quote = tell(event)
+        story = Text(printable(headline), "bold" if isinstance(event, Decided) else "")
+        table.add_row(f"{event.at.astimezone(zone):%Y-%m-%d %H:%M}", story)
+        if quote:
+            table.add_row("", Text(f'  "{printable(" ".join(quote.split()))}"', "italic"))
+        for reason in _reasons(event, texts, policy) if isinstance(event, Decided) else ():
+            table.add_row("", f"  {printable(reason)}")
+    console = console_on()
+    heading = f"{state.shipment_id}: {progress.status or 'no scans'}; attempts: {progress.attempts}; times in {zone}"
+    console.print(Text(printable(heading), "bold"), table)
+
+
+def _reasons(decision: Decided, texts: dict[str, str], policy: Policy) -> Iterator[str]:
+    plan, parcel = decision.plan, decision.circumstances
+    yield f"Facts: {', '.join(facts_in_words(decision.facts)) or 'none'}"
+    yield f"Tier {parcel.tier}, history {parcel.history}, package {parcel.package}, attempts {parcel.attempts}"
+    yield from (f"{clause}: {texts.get(clause, 'not in the present policy')}" for clause in plan.clauses)
+    yield from (f"Locker {verdict.locker_id}: {verdict.reason}" for verdict in plan.lockers)
+    if plan.calls:
+        yield f"A person {'decides' if plan.blocking else 'is told'}: {calls_in_words(plan.calls)}"
+    yield from (f"Veto overridden: {words(veto)}" for veto in decision.vetoes_overridden)
+    yield from (f"The {words(view.agent)}'s view: {course_in_words(view.course)}" for view in decision.opinion.views)
+    reasoning = json.loads((decision.texts or {}).get("reasoning", "[]"))
+    for move, why in zip_longest(decision.trajectory, reasoning):
+        yield _move_in_words(move)
+        if why:
+            yield f'  "{why}"'
+    changed = "" if decision.policy_version == policy.fingerprint else "; the texts above are the present policy's"
+    yield f"Policy {decision.policy_version}{changed}"
+
+
+def _move_in_words(move: Move) -> str:
+    findings = ", ".join(f"{name}={json.dumps(value)}" for name, value in move.findings.items())
+    told = f"Step {words(move.step)}: {words(move.verdict)}" + (f" ({findings})" if findings else "")
+    if move.model is None:
+        return told
+    tokens = "unknown" if move.tokens_in is None else f"{move.tokens_in}+{move.tokens_out}"
+    spent = f"{tokens} tokens, cost {move.cost:.6f}, {move.seconds:.2f} s"
+    return f"{told} [{move.model}, prompt {move.prompt_version}, {spent}]"

@@ -1,0 +1,22 @@
+"""The errors that a user can mend, which are shown as one sentence and never as a traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from parceldesk import ParceldeskError
+
+
+@contextmanager
+def as_parceldesk_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Imported only now, so that `--help` does not wait for them.
+        from ledger.database import StoreError
+        from playbook.loader import PolicyError
+        from rules.events import UnknownEventError
+        from streams.files import FileError
+
+        if isinstance(error, StoreError | PolicyError | FileError | UnknownEventError):
+            raise ParceldeskError(str(error)) from error
+        raise

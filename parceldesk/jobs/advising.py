@@ -1,0 +1,64 @@
+"""Brief the agents on each exception, and hand their advice to the rules."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from agents.tables import advise_by_tables
+from ledger.jobs import Claim
+from ledger.store import Dossier, Ledger
+from parceldesk.jobs.lanes import Done, Lane, call_a_person
+from parceldesk.settings import Settings
+from playbook.schema import Policy
+from rules.advice import Advice, Brief, DecidedBy, Opinion, Sighting
+from rules.commands import Command, TakeAdvice
+from rules.deciding.turn import circumstances_of
+from rules.escalation import JOB_FAILED
+from rules.messages.script import channel_for, tone_for
+from rules.react import JobKind
+
+Advisor = Callable[[Brief], Advice]
+
+_TIMELINE_LENGTH = 12
+
+
+def advising_lane(ledger: Ledger, settings: Settings) -> Lane:
+    advisor = partial(advise_by_tables, policy=ledger.policy, threshold=settings.doubt_threshold)
+    return Lane(JobKind.ADVISE, partial(advise, ledger, advisor), batch=500, max_attempts=3, give_up=_by_the_table)
+
+
+def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim]) -> list[Done]:
+    dossiers = ledger.dossiers([claim.shipment_id for claim in claims])
+    briefs = (brief_for(dossiers[claim.shipment_id], claim.subject, ledger.policy) for claim in claims)
+    return [
+        Done(claim, [TakeAdvice(claim.shipment_id, claim.subject, advisor(brief))] if brief else [])
+        for claim, brief in zip(claims, briefs, strict=True)
+    ]
+
+
+def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | None:
+    """None if that decision is no longer awaited."""
+    state, around, texts = dossier
+    exception, case, customer = state.awaiting, state.case, around.customer
+    if exception is None or case is None or exception.decision_id != decision_id:
+        return None
+    parcel = circumstances_of(state, around, case.reported_at)
+    contact = (customer.name, customer.phone, customer.email) if customer else ()
+    return Brief(
+        shipment_id=state.shipment_id,
+        status=exception.status,
+        note=texts.get(exception.scan_version, {}).get("note", ""),
+        reading=exception.reading,
+        carried=exception.carried,
+        circumstances=parcel,
+        timeline=tuple(Sighting(mark.at, mark.status) for mark in state.trail.marks[-_TIMELINE_LENGTH:]),
+        private=(*filter(None, contact), *dossier.all_texts("address")),
+        channel=channel_for(customer, around.opted_out, parcel, policy),
+        tone=tone_for(customer, parcel, policy),
+        spent=case.spent,
+    )
+
+
+def _by_the_table(claim: Claim) -> list[Command]:
+    """The person who gets the case still gets a recommendation with it."""
+    advice = Advice(DecidedBy.FALLBACK, Opinion(calls=(JOB_FAILED,)))
+    return [TakeAdvice(claim.shipment_id, claim.subject, advice), *call_a_person(claim)]

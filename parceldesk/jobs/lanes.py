@@ -1,0 +1,117 @@
+"""A lane is one kind of job with its handler. This is how a handler's results are committed."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from ledger import jobs
+from ledger.database import StoreUnavailableError
+from ledger.jobs import Claim
+from ledger.store import Ledger
+from ledger.transaction import Applied
+from rules.commands import CallAPerson, Command, RefusedError
+from rules.escalation import JOB_FAILED
+from rules.react import JobKind
+
+LEASE = timedelta(seconds=30)  # renewed while the work goes on, so it only has to outlast a pause
+FIRST_RETRY = timedelta(seconds=5)
+LONGEST_RETRY = timedelta(minutes=10)
+
+log = logging.getLogger(__name__)
+
+
+class Done(NamedTuple):
+    """The commands are applied and the job is finished in one transaction, if the claim still holds."""
+
+    claim: Claim
+    commands: Sequence[Command] = ()
+
+
+class Later(NamedTuple):
+    """Not now, and through no fault."""
+
+    claim: Claim
+    until: datetime
+
+
+class Failed(NamedTuple):
+    claim: Claim
+
+
+Result = Done | Later | Failed
+
+
+def call_a_person(claim: Claim) -> list[Command]:
+    return [CallAPerson(claim.shipment_id, JOB_FAILED, f"The {claim.kind} job kept failing and was given up.")]
+
+
+@dataclass(frozen=True)
+class Lane:
+    kind: JobKind
+    work: Callable[[Sequence[Claim]], Sequence[Result]]  # a result for each claim; it runs outside any transaction
+    batch: int = 1  # claims for one call of `work`
+    concurrency: int = 1  # calls at a time
+    max_attempts: int | None = 8  # None never gives up
+    give_up: Callable[[Claim], Sequence[Command]] = call_a_person
+    is_open: Callable[[], bool] = lambda: True  # nothing is claimed while it is shut
+
+
+class Chore(NamedTuple):
+    """Work that no event causes. Several workers may run it at once, so it must be harmless to repeat."""
+
+    every: timedelta
+    run: Callable[[], object]
+
+
+def attempt(lane: Lane, claims: Sequence[Claim]) -> list[Result]:
+    """A batch that raises is tried again job by job, so that one bad job cannot fail the others."""
+    try:
+        return list(lane.work(claims))
+    except StoreUnavailableError:
+        return [Later(claim, claim.due_at) for claim in claims]
+    except Exception:
+        if len(claims) > 1:
+            return [result for claim in claims for result in attempt(lane, [claim])]
+        log.exception("the %s job of %s failed", lane.kind, claims[0].shipment_id)
+        return [Failed(claims[0])]
+
+
+def settle(ledger: Ledger, lane: Lane, results: Sequence[Result]) -> None:
+    with ledger.transaction() as transaction:
+        connection, now = transaction.connection, transaction.now
+        held = jobs.renew(connection, [result.claim for result in results], now + LEASE)
+        results = [_or_given_up(lane, result) for result in results if result.claim.job_id in held]
+        done = [result for result in results if isinstance(result, Done)]
+        applied = iter(transaction.apply([command for result in done for command in result.commands]))
+        faulty = {result.claim for result in done if _any_fault([next(applied) for _ in result.commands])}
+        retried = {claim for claim in faulty if not _is_last(lane, claim, spare=1)}
+        jobs.finish(connection, [result.claim for result in done if result.claim not in retried])
+        for result in results:
+            if isinstance(result, Later):
+                jobs.postpone(connection, result.claim, result.until, counts_as_failure=False)
+            elif isinstance(result, Failed) or result.claim in retried:
+                jobs.postpone(connection, result.claim, now + _backoff(result.claim), counts_as_failure=True)
+
+
+def _is_last(lane: Lane, claim: Claim, spare: int = 0) -> bool:
+    return lane.max_attempts is not None and claim.attempts >= lane.max_attempts + spare
+
+
+def _or_given_up(lane: Lane, result: Result) -> Result:
+    # Work that succeeds and whose commands keep failing in the rules gets one spare attempt, to be given up in.
+    if _is_last(lane, result.claim, spare=0 if isinstance(result, Failed) else 1) and not isinstance(result, Later):
+        return Done(result.claim, lane.give_up(result.claim))
+    return result
+
+
+def _any_fault(applied: list[Applied]) -> bool:
+    faults = [each for each in applied if each.error and not isinstance(each.error, RefusedError)]
+    for fault in faults:
+        log.error("the rules failed on a command for %s", fault.state.shipment_id, exc_info=fault.error)
+    return bool(faults)
+
+
+def _backoff(claim: Claim) -> timedelta:
+    return min(FIRST_RETRY * (1 << min(claim.attempts - 1, 12)), LONGEST_RETRY)

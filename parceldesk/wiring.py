@@ -1,0 +1,51 @@
+"""The one place where the parts are put together."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from ledger.database import Database, StoreError
+from ledger.desk import Mode, check_mode
+from ledger.intake import Intake
+from ledger.store import Clock, Ledger, wall_clock
+from parceldesk.jobs.advising import advising_lane
+from parceldesk.jobs.lanes import Lane
+from parceldesk.settings import DEFAULT_DB, Settings
+from playbook.schema import Policy
+from rules.normalise import Normaliser
+
+
+@dataclass
+class Desk:
+    settings: Settings
+    ledger: Ledger
+    mode: Mode
+
+    @property
+    def policy(self) -> Policy:
+        return self.ledger.policy
+
+    @cached_property
+    def intake(self) -> Intake:
+        return Intake(self.ledger, Normaliser(self.policy, self.settings.date_order), self.mode)
+
+    @cached_property
+    def advising(self) -> Lane:
+        return advising_lane(self.ledger, self.settings)
+
+
+@contextmanager
+def open_desk(
+    settings: Settings, mode: Mode | None = None, create: bool = True, clock: Clock = wall_clock
+) -> Iterator[Desk]:
+    """With no mode, the database's own is taken: for commands that read it, or add no scans of their own."""
+    policy = settings.policy
+    with closing(Database(settings.db or DEFAULT_DB)) as database:
+        if not create and not database.exists:
+            raise StoreError(f"There is no database at {database}. Name one with --db or PARCELDESK_DB.")
+        ledger = Ledger(database, policy, clock)
+        stamped = ledger.mode
+        if mode:
+            check_mode(stamped, mode)
+        yield Desk(settings, ledger, mode or stamped or Mode.REHEARSAL)
