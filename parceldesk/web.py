@@ -2,9 +2,15 @@
 
 from fastapi import FastAPI
 
+from inbox.guards import BodyLimit, SecurityHeaders
+from inbox.health import health_router
+from parceldesk.jobs.worker import Worker
 from parceldesk.wiring import Desk
 
 
-def app_for(desk: Desk) -> FastAPI:
+def app_for(desk: Desk, worker: Worker | None = None) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
+    app.include_router(health_router(desk.ledger, lambda: worker is None or worker.is_alive))
+    app.add_middleware(BodyLimit)
+    app.add_middleware(SecurityHeaders)
     return app

@@ -1,0 +1,30 @@
+"""`serve`: the inbox, the API and the jobs in one process."""
+
+from typing import Annotated
+
+import typer
+
+from parceldesk.cli import options
+
+LOOPBACK = "127.0.0.1"
+PORT = 8000
+
+PortOption = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+
+
+def serve(
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = LOOPBACK,
+    port: PortOption = PORT,
+    db: options.DbOption = None,
+    playbook: options.PlaybookOption = None,
+    rehearsal: options.RehearsalOption = False,
+) -> None:
+    """Run the inbox, the API and the jobs."""
+    from ledger.desk import Mode
+    from parceldesk.serving import listen, serve_until_stopped
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    settings = load_settings(db=db, playbook=playbook)
+    with listen(host, port) as listener, open_desk(settings, Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
+        serve_until_stopped(desk, listener)

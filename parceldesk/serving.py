@@ -1,0 +1,46 @@
+"""Run the web application and a worker in one process, until told to stop."""
+
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+import uvicorn
+
+from parceldesk import ParceldeskError
+from parceldesk.jobs.roster import worker_for
+from parceldesk.web import app_for
+from parceldesk.wiring import Desk
+
+STOP_SECONDS = 10
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound before anything starts, so that a port in use is a plain error and port 0 can be named."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise ParceldeskError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
+    """On SIGINT or SIGTERM, requests in hand are answered and jobs in hand are finished."""
+    worker = worker_for(desk)
+    # Uvicorn's own access log would hold link tokens and search text.
+    config = uvicorn.Config(
+        app_for(desk, worker),
+        access_log=False,
+        log_config=None,
+        server_header=False,
+        timeout_graceful_shutdown=STOP_SECONDS,
+    )
+    # Uvicorn raises the signal again once it has stopped, which must not cut the worker short.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print(f"Serving {desk.ledger.database} ({desk.mode}) at {address_of(listener)}", file=sys.stderr, flush=True)
+    with suppress(KeyboardInterrupt), worker.running():
+        uvicorn.Server(config).run([listener])
