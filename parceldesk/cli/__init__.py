@@ -5,7 +5,7 @@ import sys
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli import files, playbook, serve, store
+from parceldesk.cli import files, playbook, processes, serve, store
 from parceldesk.errors import as_parceldesk_errors
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(files.demo)
 app.command()(files.run)
 app.command("import")(files.import_)
 app.command()(serve.serve)
+app.command()(processes.worker)
 app.command()(store.explain)
 app.command()(store.export)
 app.command()(store.rebuild)

@@ -1,0 +1,85 @@
+"""`/healthz` and `/metrics` for a process that has no web application."""
+
+import json
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from typing import Any
+
+from ledger import vitals
+from ledger.database import StoreError
+from ledger.store import Ledger
+from parceldesk import ParceldeskError
+from parceldesk.observability.metrics import CONTENT_TYPE, metrics_page
+from parceldesk.settings.monitoring import MonitoringSettings
+
+Checks = Mapping[str, Callable[[], bool]]
+
+log = logging.getLogger(__name__)
+
+
+def health(ledger: Ledger, checks: Checks) -> dict[str, bool]:
+    """The process is healthy if every part is."""
+    return {"database": _answers(ledger)} | {part: check() for part, check in checks.items()}
+
+
+@contextmanager
+def monitoring(ledger: Ledger, checks: Checks, settings: MonitoringSettings) -> Iterator[None]:
+    host, port = settings.health_host, settings.health_port
+    try:
+        server = _Server((host, port), _Handler)
+    except OSError as error:
+        raise ParceldeskError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port.") from None
+    server.ledger, server.checks = ledger, checks
+    with server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        log.info("health and metrics at http://%s:%d", host, server.server_port)
+        try:
+            yield
+        finally:
+            server.shutdown()
+
+
+def _answers(ledger: Ledger) -> bool:
+    try:
+        with ledger.reading() as connection:
+            return vitals.is_answering(connection)
+    except StoreError:
+        return False
+
+
+class _Server(ThreadingHTTPServer):
+    ledger: Ledger
+    checks: Checks
+
+    def handle_error(self, *_: Any) -> None:
+        log.warning("a monitoring request failed", exc_info=True)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+    timeout = 10
+
+    def do_GET(self) -> None:
+        match self.path.partition("?")[0]:
+            case "/healthz":
+                parts = health(self.server.ledger, self.server.checks)
+                status = HTTPStatus.OK if all(parts.values()) else HTTPStatus.SERVICE_UNAVAILABLE
+                self._send(status, "application/json", json.dumps(parts).encode())
+            case "/metrics":
+                self._send(HTTPStatus.OK, CONTENT_TYPE, metrics_page(self.server.ledger))
+            case _:
+                self._send(HTTPStatus.NOT_FOUND, "text/plain", b"Try /healthz or /metrics.\n")
+
+    def log_message(self, *_: Any) -> None:
+        """A scrape is not news."""
+
+    def _send(self, status: HTTPStatus, content_type: str, body: bytes) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", content_type)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
