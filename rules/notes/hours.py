@@ -4,16 +4,15 @@
 
 import re
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-_SMALL_ES = "uno dos tres cuatro cinco seis siete ocho nueve diez once doce"
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fourty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "ninety": 90}
-_NUMBERS: dict[str, float] = {
-    **{word: n for words in (_SMALL, _SMALL_ES) for n, word in enumerate(words.split(), 1)},
-    **_TENS,
-    **{"eighteen": 18, "nineteen": 19, "eighty": 80, "dozen": 12, "couple": 2, "coupla": 2, "par": 2},
-    **{"quince": 15, "veinte": 20, "veinticuatro": 24, "treinta": 30, "cuarenta": 40, "cincuenta": 50, "noventa": 90},
-}
-del _NUMBERS["once"]  # far more often English
+_COUNTING = (
+    (1, 1, "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"),
+    (1, 1, "uno dos tres cuatro cinco seis siete ocho nueve diez"),
+    (17, 1, "seventeen eighteen nineteen"),
+    (20, 10, "twenty thirty forty fifty sixty seventy eighty ninety"),
+    (20, 10, "veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa"),
+)
+_NUMBERS = {word: first + step * n for first, step, words in _COUNTING for n, word in enumerate(words.split())}
+_NUMBERS |= {"couple": 2, "coupla": 2, "par": 2, "dozen": 12, "doce": 12, "quince": 15, "fourty": 40}
 _UNITS = {
     **dict.fromkeys(("h", "hr", "hrs", "hs", "hour", "hours", "hora", "horas", "huors", "hous", "houres", "ours"), 1.0),
     **dict.fromkeys(("m", "mn", "min", "mins", "minute", "minutes", "minuto", "minutos", "minuts"), 1 / 60),
@@ -45,8 +44,9 @@ _REWRITES = [
         (r"\+ ?(\d\d?):([0-5]\d)\b|\b(\d\d?):([0-5]\d)(?= (?:late|behind|delay))", r"\1\3 h \2\4 min"),
         (r"\b\d\d?:\d\d ?(?:hrs?|hours|h)?\b", " "),
         (r"\b(\d\d?) ?(?:h|hrs?) ?([0-5]\d)\b(?! ?m)", r"\1 h \2 min"),
-        (r"\b(?:next|following) (?:business |working |delivery )?(?:day|morning)\b(?! (?:air|service|parcel|item|delivery label))", "tomorrow"),
+        (r"\b(?:next|nxt|following) (?:business |working |delivery )?(?:day|morning)\b(?! (?:air|service|parcel|item|delivery label))", "tomorrow"),
         (r"\bday after (?:tomorrow|tmrw?)\b|\bpasado manana\b", "48 h"),
+        (rf"\b({_UNIT})\b([^0-9]{{0,40}}\b(?:now(?: says| its| looking like| about)?|make (?:it|that)|more like) {_N})(?=$|[,;!]|\.(?!\d))", r"\1\2 \1"),
         (r"\b(?:esta|la) manana\b", " "),
     )
 ]  # fmt: skip
@@ -67,17 +67,28 @@ _NOT_A_DELAY_BEFORE = re.compile(
 _SUPERSEDED = re.compile(
     r"\b(?:was|were|originally|initially|first said|previously|earlier|era|eran|antes) (?:\w{1,12} )?$"
 )
+_REVISED = re.compile(
+    r"\b(?:now|to|or|revised|updated?|make (?:it|that)|more like|actually|correction|only|total|latest|became|ahora)\b"
+)
 _NEXT_DAY = re.compile(r"\b(?:tomm?orr?ow|tmrw?|tmw|tomoz|tmoro?|2moro|2morrow|overnight|manana|dia siguiente)\b")
 
 
-def delay_hours(text: str) -> float | None:
-    """The last figure that still stands, so the top of a range and the latest estimate win. `text` is folded."""
+def delay_hours(text: str) -> dict[float | None, float]:
+    """Each length that the folded text may mean, with its chance, likeliest first. None is a length not given.
+
+    The last figure that still stands wins, and so the top of a range and the latest estimate.
+    """
     text = _in_figures(text)
     figures = [figure for figure in _FIGURE.finditer(text) if _is_a_delay(figure)]
     current = [figure for figure in figures if not _SUPERSEDED.search(_before(figure))] or figures
+    lengths = [_hours(figure) for figure in current]
     if _NEXT_DAY.search(text, current[-1].end() if current else 0):
-        return max([24.0, *map(_hours, current[-1:])])
-    return _hours(current[-1]) if current else None
+        return {max([24.0, *lengths[-1:]]): 1.0}
+    if not current:
+        return {None: 1.0}
+    if len(current) > 1 and lengths[-1] and not _REVISED.search(text, current[-2].end()):
+        return {lengths[-1]: 0.7, round(sum(lengths), 2): 0.3}  # "2 hours at the hub and 3 on the road"
+    return {lengths[-1]: 1.0}
 
 
 def _in_figures(text: str) -> str:

@@ -1,48 +1,70 @@
-"""A first reader of notes, by keyword."""
+"""A status and its note in; the likeliest facts and their rivals out."""
 
-import re
+from collections import defaultdict
 from functools import lru_cache
 
-from playbook.vocabulary import DELIVERED_STATUSES, EXCEPTION_STATUSES, Status
-from rules.facts import NOTHING_READ, AddressProblem, Damage, Facts, Reading, Refusal
+from playbook.vocabulary import EXCEPTION_STATUSES, Status
+from rules.facts import NOTHING_READ, Facts, Reading, Rival
+from rules.notes.chances import Answer, likely_answers
+from rules.notes.classifier import Classifier, shipped
 from rules.notes.hours import delay_hours
+from rules.notes.labels import facts_from
+from rules.notes.lexicon import Evidence, look_up
+from rules.notes.wordlists import kinds
+from rules.notes.words import BREAK, Words, fold, split_routine, split_words
 
-_INSTRUCTIONS = re.compile(r"\bignore .{0,30}instructions|\bto the ai\b|\bsystem prompt\b")
-_DAMAGE = {
-    Damage.SEVERE: r"leak\w*|soaked|contents broken",
-    Damage.MODERATE: r"crushed|hole",
-    Damage.MINOR: r"scuff\w*|dent\w*|scratch\w*",
-}
+_NO_LENGTH: dict[float | None, float] = {None: 1.0}
+_MOST_RIVALS = 4
+_LEAST_CHANCE = 0.03
+_SUSPICIOUS = 0.2  # a routine scan becomes an exception from this chance that its note reports something
+
+
+@lru_cache(maxsize=32_768)
+def read_note(status: Status, note: str) -> Reading:
+    return read_with(shipped(), status, note)
+
+
+def read_with(classifier: Classifier, status: Status, note: str) -> Reading:
+    if status not in EXCEPTION_STATUSES:
+        return _read_routine(classifier, status, split_routine(note))
+    words = split_words(note)
+    if set(words) == {BREAK}:
+        return Reading(facts=facts_from(status, frozenset(), None))
+    answers = likely_answers(classifier, status, words)
+    lengths = delay_hours(fold(note)) if _may_be_late(status, answers) else _NO_LENGTH
+    return _reading(status, answers, lengths)
 
 
 def carries_instructions(text: str) -> bool:
-    return bool(_INSTRUCTIONS.search(text.lower()))
+    """For fields other than a note. These are not what the classifier learnt from, so it only confirms a hint."""
+    words = split_words(text)
+    if kinds()["addresses_software"].isdisjoint(words):
+        return False
+    evidence = look_up(words, ("injection",)).labels.get("injection")
+    if evidence is Evidence.HINT and not kinds()["bidding"].isdisjoint(words):
+        return shipped().log_odds(Status.EXCEPTION, words)["injection"] > 3
+    return evidence is Evidence.SURE
 
 
-@lru_cache(maxsize=65_536)
-def read_note(status: Status, note: str) -> Reading:
-    text = note.lower()
+@lru_cache(maxsize=32_768)  # figures are gone from `words`, so "van 12" and "van 31" are read once
+def _read_routine(classifier: Classifier, status: Status, words: Words) -> Reading:
+    answers = likely_answers(classifier, status, words)
+    if sum(chance for labels, chance in answers if labels) < _SUSPICIOUS:
+        return NOTHING_READ
+    return _reading(status, sorted(answers, key=lambda answer: not answer.labels), _NO_LENGTH)
 
-    def says(words: str) -> bool:
-        return bool(re.search(rf"(?<!no )(?<!not )\b(?:{words})\b", text))
 
-    unread = Damage.UNKNOWN if status is Status.DAMAGED else Damage.NONE
-    facts = Facts(
-        damage=next((level for level, words in _DAMAGE.items() if says(words)), unread),
-        safety=says(r"bit me|threat\w*|aggressive"),
-        misdelivered=status in DELIVERED_STATUSES and says("instead of|wrong (?:house|address)"),
-        injection=carries_instructions(note),
-    )
-    if status not in EXCEPTION_STATUSES:
-        return Reading(facts=facts) if facts.spoils_a_routine_scan else NOTHING_READ
-    if status is Status.ADDRESS_ISSUE:
-        empty = says("vacant|demolished|torn down")
-        facts = facts.but(address=AddressProblem.UNINHABITABLE if empty else AddressProblem.NOT_FOUND)
-    if status is Status.REFUSED:
-        other = Refusal.NOT_ORDERED if says("never ordered") else Refusal.OTHER
-        facts = facts.but(refusal=other if facts.damage is Damage.NONE else Refusal.DAMAGED)
-    if status in (Status.DELAYED, Status.WEATHER_DELAY) or says(r"delay\w*"):
-        facts = facts.but(delayed=True, delay_hours=delay_hours(text))
-    attempted = status is Status.ATTEMPTED
-    no_access = attempted and says("buzzer|gate code|locked")
-    return Reading(facts=facts.but(attempted=attempted, no_access=no_access, lost=status is Status.LOST))
+def _may_be_late(status: Status, answers: list[Answer]) -> bool:
+    return any(facts_from(status, labels, None).delayed for labels, _ in answers)
+
+
+def _reading(status: Status, answers: list[Answer], lengths: dict[float | None, float]) -> Reading:
+    """The first answers and the first length give the facts."""
+    chances: dict[Facts, float] = defaultdict(float)
+    for labels, chance in answers:
+        for hours, share in lengths.items():
+            chances[facts_from(status, labels, hours)] += chance * share
+    facts, *others = chances
+    likeliest = sorted(others, key=chances.__getitem__, reverse=True)[:_MOST_RIVALS]
+    rivals = (Rival(facts=f, chance=round(chances[f], 2)) for f in likeliest if chances[f] >= _LEAST_CHANCE)
+    return Reading(facts=facts, rivals=tuple(rivals))

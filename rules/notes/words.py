@@ -1,0 +1,123 @@
+"""A note as plain words: folded, with shorthand written out, typos mended and negated words marked."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from rules.notes.wordlists import kinds, sections
+
+BREAK = "."  # stands for any punctuation that ends a clause, and at both ends of a note
+NUMBER = "0"  # stands for any figure
+NAME = "xname"
+
+Words = tuple[str, ...]
+
+_PIECE = re.compile(r"[a-z]+|\d+(?:[.:,]\d+)*|[.,;:!?()|/+]|^-+$|--|[<>{}\[\]#$=]")
+_CLAUSE_ENDS = frozenset(".,;:!?()|/+-")
+_SYMBOLS = {"#": "number", "$": "dollars", "=": "equals", **dict.fromkeys("<>{}[]", "markup")}
+_DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
+_LOOK_ALIKES = str.maketrans("аеорсухіѕјοαεινρ’‘`´–—", "aeopcyxisjoaeivp''''--")
+# Those that are also words, such as IN, ME and OK, are left out.
+_STATES = "AK|AR|AZ|CA|FL|GA|IA|IL|KS|KY|MA|MD|MI|MN|MO|MS|MT|NC|ND|NE|NJ|NM|NV|NY|PA|RI|SC|SD|TN|TX|UT|VA|VT|WA|WI|WV"
+_NAMED = re.compile(
+    r"\b(?:to|by|at|via|through|in|from|near|for|with|\d{1,5})(?: [A-Z][a-z]{2,20}\b){1,3}"
+    rf"|\b[A-Z][A-Za-z]{{2,20}},? (?:{_STATES})\b"
+)
+_SPACED_OUT = re.compile(r"(?<![a-z])[a-z]([ .\-_*])(?:[a-z]\1){2,30}[a-z](?![a-z])")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, invisible characters or letters borrowed from other alphabets."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LOOK_ALIKES))
+    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))
+
+
+def split_words(text: str) -> Words:
+    words = [BREAK]
+    for chunk in _SPACED_OUT.sub(_closed_up, fold(text)).split():
+        words += _spell(chunk)
+    return tuple(words) if words[-1] == BREAK else (*words, BREAK)
+
+
+def split_routine(text: str) -> Words:
+    """Routine notes are full of names, and "via Hazard" or "to Dent & Sons" reports nothing."""
+    return split_words(_NAMED.sub(_without_names, text))
+
+
+def negated_places(words: Words) -> set[int]:
+    """A negator passes over filler to the next word of substance, then along an "or".
+
+    The scope is short because drivers leave out punctuation: "no answer dog chased me".
+    """
+    negators, filler, alternatives = (kinds()[kind] for kind in ("negator", "filler", "or"))
+    places: set[int] = set()
+    if negators.isdisjoint(words):
+        return places
+    reach = 0
+    for place, word in enumerate(words):
+        if word in negators or (word in alternatives and not places.isdisjoint((place - 1, place - 2))):
+            reach = 6
+        elif reach and word != BREAK:
+            places.add(place)
+            reach = reach - 1 if word in filler else 0
+        else:
+            reach = 0
+    return places
+
+
+def _without_names(named: re.Match[str]) -> str:
+    kept = kinds()["never_a_name"]
+    return " ".join(NAME if word[0].isupper() and word.lower() not in kept else word for word in named[0].split())
+
+
+def _closed_up(letters: re.Match[str]) -> str:
+    return letters[0].replace(letters[1], "")
+
+
+@lru_cache(maxsize=65_536)
+def _spell(chunk: str) -> Words:
+    spellings = _spellings()
+    chunk = chunk.replace("'", "")
+    bare = chunk.rstrip(".,;:!?")
+    ending = () if bare == chunk else (BREAK,)
+    if bare in spellings:
+        return spellings[bare] + ending
+    disguised = bare.translate(_DIGITS_AS_LETTERS)
+    if len(bare) > 2 and not bare.isdigit() and disguised in kinds()["disguised"]:
+        return (disguised, *ending)
+    return tuple(word for piece in _PIECE.findall(chunk) for word in spellings.get(piece) or (_plain(piece),))
+
+
+def _plain(piece: str) -> str:
+    if piece[0].isdigit():
+        return NUMBER
+    return BREAK if piece[0] in _CLAUSE_ENDS else _SYMBOLS.get(piece, piece)
+
+
+@cache
+def _spellings() -> dict[str, Words]:
+    table: dict[str, Words] = {}
+    for heading, line in sections("spelling"):
+        if heading == "often mistyped":
+            table.update((slip, (word,)) for word in line.split() for slip in _slips(word))
+        if heading in ("often mistyped", "not typos"):
+            table.update((word, (word,)) for word in line.split())
+        else:
+            for entry in line.split(";"):
+                meaning, short = entry.split("=")
+                table.update(dict.fromkeys(short.split(), tuple(meaning.split())))
+    return table
+
+
+def _slips(word: str) -> Iterator[str]:
+    """A letter dropped, doubled or swapped with the next, one vowel for another, or no vowels at all."""
+    for at in range(1, len(word)):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        yield from (head + tail, head + letter * 2 + tail, head + tail[:1] + letter + tail[1:])
+        if letter in "aeiou":
+            yield from (head + vowel + tail for vowel in "aeiou")
+    if len(consonants := word[0] + re.sub("[aeiou]", "", word[1:])) > 3:
+        yield consonants
