@@ -12,9 +12,9 @@ from ledger import jobs
 from ledger.decisions import StoredDecision, decisions_by_id
 from ledger.desk import Mode
 from ledger.intake import Taken, prepare
+from ledger.records import Record, decision_record, record_of
 from ledger.rejections import Origin
 from parceldesk.jobs.lanes import Done, Result, attempt, settle
-from parceldesk.records import Record, decision_record, record_of
 from parceldesk.wiring import Desk
 from rules.commands import RecordScan
 from rules.inputs import Rejection, Scan

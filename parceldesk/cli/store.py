@@ -33,8 +33,8 @@ def export(
     from contextlib import nullcontext
 
     from ledger.decisions import each_decision
+    from ledger.records import decision_record
     from parceldesk.console.records import write_records
-    from parceldesk.records import decision_record
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_desk
 

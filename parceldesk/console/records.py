@@ -10,9 +10,9 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from ledger.records import COLUMNS, Record
 from parceldesk.cli.options import RecordFormat
 from parceldesk.console.terminal import console_on, printable
-from parceldesk.records import COLUMNS, Record
 from playbook.vocabulary import Outcome
 from streams.files.export import write_csv
 

@@ -9,13 +9,13 @@ from shutil import rmtree
 from tempfile import mkdtemp
 
 from ledger.desk import Mode
+from ledger.records import Record
 from parceldesk.cli.options import RecordFormat
 from parceldesk.console.progress import progress_bar
 from parceldesk.console.records import write_records
 from parceldesk.console.summary import REJECTIONS_SHOWN, Summary
 from parceldesk.console.terminal import console_on, printable
 from parceldesk.file_run import Imported, import_beside, run_file
-from parceldesk.records import Record
 from parceldesk.settings import DEFAULT_DB, Settings
 from parceldesk.wiring import Desk, open_desk
 from playbook.loader import PolicyError

@@ -1,4 +1,4 @@
-"""The record of one row, as `run` and `export` give it. Its fields are public."""
+"""The record of one row, as `run`, `export` and the API give it. Its fields are public."""
 
 from typing import Any
 
