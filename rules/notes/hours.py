@@ -70,6 +70,9 @@ _SUPERSEDED = re.compile(
 _REVISED = re.compile(
     r"\b(?:now|to|or|revised|updated?|make (?:it|that)|more like|actually|correction|only|total|latest|became|ahora)\b"
 )
+_MOVED = re.compile(
+    r"\b(?:pushed|moved|slipped|changed|revised|eta) (?:back )?from (\d\d?):(\d\d) to (\d\d?):(\d\d)\b(?! ?[ap]m)"
+)
 _NEXT_DAY = re.compile(r"\b(?:tomm?orr?ow|tmrw?|tmw|tomoz|tmoro?|2moro|2morrow|overnight|manana|dia siguiente)\b")
 
 
@@ -78,7 +81,7 @@ def delay_hours(text: str) -> dict[float | None, float]:
 
     The last figure that still stands wins, and so the top of a range and the latest estimate.
     """
-    text = _in_figures(text)
+    text = _in_figures(_MOVED.sub(_time_between, text))
     figures = [figure for figure in _FIGURE.finditer(text) if _is_a_delay(figure)]
     current = [figure for figure in figures if not _SUPERSEDED.search(_before(figure))] or figures
     lengths = [_hours(figure) for figure in current]
@@ -96,6 +99,12 @@ def _in_figures(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text
+
+
+def _time_between(moved: re.Match[str]) -> str:
+    old_hour, old_minute, new_hour, new_minute = map(int, moved.groups())
+    minutes = 60 * (new_hour - old_hour) + new_minute - old_minute
+    return f"{minutes} min" if minutes > 0 else ""
 
 
 def _before(figure: re.Match[str]) -> str:

@@ -80,6 +80,8 @@ def _closed_up(letters: re.Match[str]) -> str:
 @lru_cache(maxsize=65_536)
 def _spell(chunk: str) -> Words:
     spellings = _spellings()
+    if chunk.endswith("'s") and chunk[:-2] in kinds()["subject"]:
+        return chunk[:-2], "is"
     chunk = chunk.replace("'", "")
     bare = chunk.rstrip(".,;:!?")
     ending = () if bare == chunk else (BREAK,)

@@ -31,6 +31,7 @@ from rules.notes.hours import delay_hours
         ("goes out tomorrow", 24),
         ("the 24 hour garage needs 90 mins", 1.5),
         ("started 5 hours ago, 1 hour delay", 1),
+        ("eta moved from 09:30 to 14:00", 4.5),
         ("eta 14:30", None),
         ("back by 1600 hrs", None),
         ("stuck since 6am on route 9", None),

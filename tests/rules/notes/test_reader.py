@@ -44,6 +44,7 @@ def test_an_empty_note_leaves_the_plain_reading_of_its_status(status, plain, not
         ("ADDRESS_ISSUE", "not abandoned, needs an apt #", Facts(address=AddressProblem.UNIT_MISSING)),
         ("ADDRESS_ISSUE", "es un terreno baldío", Facts(address=AddressProblem.UNINHABITABLE)),
         ("DAMAGED", "scuffed lid, no leaks or holes", Facts(damage=Damage.MINOR)),
+        ("DAMAGED", "small dent, nothing's leaking", Facts(damage=Damage.MINOR)),
         ("DAMAGED", "scuffed and leaking", Facts(damage=Damage.SEVERE)),
         ("DAMAGED", "pkg crushde on one side", Facts(damage=Damage.MODERATE)),
         ("DAMAGED", "soaked, cx refused it", Facts(damage=Damage.SEVERE, refusal=Refusal.DAMAGED)),
