@@ -231,6 +231,7 @@ deadlines:
   urgent_minutes: 15
   notice_hours: 24
   return_business_days: 2
+  replace_business_days: 2   # by when a replacement should be on its way
   depot_hold_business_days: 5
   locker_pickup_business_days: 3
   stalled_business_days: 3

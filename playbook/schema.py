@@ -154,6 +154,7 @@ class Deadlines(Section):
     urgent_minutes: Span
     notice_hours: Span
     return_business_days: Count
+    replace_business_days: Count
     depot_hold_business_days: Count
     locker_pickup_business_days: Count
     stalled_business_days: Count

@@ -119,6 +119,8 @@ def _due_day(plan: Plan, facts: Facts, parcel: Circumstances, policy: Policy) ->
         days = 1
     elif plan.resolution is Resolution.RETURN_TO_SENDER:
         days = deadlines.return_business_days
+    elif plan.resolution is Resolution.REPLACE:
+        days = deadlines.replace_business_days
     elif plan.awaits_pickup:
         days = deadlines.depot_hold_business_days if plan.holds else deadlines.locker_pickup_business_days
     else:

@@ -107,8 +107,10 @@ def _essentials(occasion: Occasion) -> list[str]:
 
 def _courtesies(occasion: Occasion) -> list[str]:
     _, script, plan, _, customer = occasion
+    inspected = Step.INSPECT in plan.steps and script.promise is not Promise.INSPECT
     relevant = {
-        templates.ALSO_INSPECT: Step.INSPECT in plan.steps and script.promise is not Promise.INSPECT,
+        templates.ALSO_INSPECT: inspected and script.cause is not Cause.DELAYED,
+        templates.WE_INSPECT: inspected and script.cause is Cause.DELAYED,
         templates.TIME_WINDOW: Step.OFFER_WINDOW in plan.steps,
         templates.ACTIVE_CREDIT: bool(customer and customer.active_credit > 0) and script.cause in _OUR_FAULT,
     }

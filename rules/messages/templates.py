@@ -96,8 +96,8 @@ _PROMISED: dict[Promise, Pair] = {
         "We're holding it at our depot while we look into this, and we'll be in touch.",
     ),
     Promise.REPLACE: (
-        "We are requesting a replacement now, at no cost to you. You need do nothing.",
-        "We're ordering a replacement now, at no cost to you. No need to do anything.",
+        "We are arranging a replacement at no cost to you, and expect it to ship by {date}.",
+        "We're arranging a free replacement, and it should ship by {date}.",
     ),
     Promise.RETURN: (
         "It will be on its way back to the sender by {date}.",
@@ -118,6 +118,7 @@ ACTIVE_CREDIT: Pair = (
     "You still have {active_credit} in credit.",
 )
 ALSO_INSPECT: Pair = ("Please inspect it on arrival.", "Please inspect it when it arrives.")
+WE_INSPECT: Pair = ("We will inspect it before it goes out.", "We'll inspect it before it goes out.")
 TIME_WINDOW: Pair = ("You may also tell us a time window that suits you.", "Or tell us a time window that suits you.")
 ELSE_RETURNED = "Otherwise it goes back to the sender."
 ELSE_REPLACED = "Otherwise we will replace it."
