@@ -79,7 +79,7 @@ class Projector:
                     "number": number,
                     "recorded_at": recorded_at,
                     "tokens": move.tokens,
-                    **move.model_dump(include={"step", "model", "verdict", "cost", "seconds"}),
+                    **move.model_dump(include={"step", "model", "verdict", "cost", "seconds", "shared"}),
                 }
 
 
@@ -140,6 +140,8 @@ def _order_row(state: Shipment, order: WorkOrder) -> Row:
         "tier": decision and decision.circumstances.tier,
         "zip_code": state.parcel.zip_code,
         "carrier": state.parcel.carrier,
+        "version": state.version,
+        "seconds_open": order.closed_at and max(0, (order.closed_at - order.opened_at).total_seconds()),
     }
 
 

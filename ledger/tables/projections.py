@@ -25,7 +25,10 @@ class ShipmentRow(SQLModel, table=True):
 
 class CaseRow(SQLModel, table=True):
     __tablename__ = "cases"
-    __table_args__ = (Index("cases_by_customer", "customer_id", "opened_at"),)
+    __table_args__ = (
+        Index("cases_by_customer", "customer_id", "opened_at"),
+        Index("cases_by_time", "opened_at"),
+    )
 
     case_id: str = Field(primary_key=True)
     shipment_id: str
@@ -68,11 +71,15 @@ class ModelCallRow(SQLModel, table=True):
     tokens: int
     cost: float
     seconds: float
+    shared: bool
 
 
 class WorkOrderRow(SQLModel, table=True):
     __tablename__ = "work_orders"
-    __table_args__ = (Index("work_orders_queue", "closed_at", "blocking", "priority", "due_at"),)
+    __table_args__ = (
+        Index("work_orders_queue", "closed_at", "blocking", "priority", "due_at"),
+        Index("work_orders_precedents", "situation", "blocking", "closed_at"),
+    )
 
     order_id: str = Field(primary_key=True)
     shipment_id: str = Field(index=True)
@@ -95,6 +102,8 @@ class WorkOrderRow(SQLModel, table=True):
     ruled: str | None
     closed_by: str | None
     closed_at: datetime | None = moment()
+    version: int  # of its latest event; once it is closed, where the reason is
+    seconds_open: float | None  # None until it is closed
 
 
 class MessageRow(SQLModel, table=True):

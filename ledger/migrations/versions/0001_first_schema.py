@@ -60,6 +60,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("case_id"),
     )
     op.create_index("cases_by_customer", "cases", ["customer_id", "opened_at"], unique=False)
+    op.create_index("cases_by_time", "cases", ["opened_at"], unique=False)
     op.create_table(
         "contacts",
         sa.Column("customer_id", sa.String(), nullable=False),
@@ -145,6 +146,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("locker_id"),
     )
     op.create_table(
+        "login_tries",
+        sa.Column("try_id", SERIAL, nullable=False),
+        sa.Column("name_digest", sa.String(), nullable=False),
+        sa.Column("address_digest", sa.String(), nullable=False),
+        sa.Column("tried_at", MOMENT, nullable=False),
+        sa.PrimaryKeyConstraint("try_id"),
+    )
+    op.create_index(op.f("ix_login_tries_tried_at"), "login_tries", ["tried_at"], unique=False)
+    op.create_table(
         "messages",
         sa.Column("message_id", sa.String(), nullable=False),
         sa.Column("shipment_id", sa.String(), nullable=False),
@@ -175,9 +185,18 @@ def _create_tables() -> None:
         sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("cost", sa.Float(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
+        sa.Column("shared", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("shipment_id", "version", "number"),
     )
     op.create_index(op.f("ix_model_calls_recorded_at"), "model_calls", ["recorded_at"], unique=False)
+    op.create_table(
+        "passes",
+        sa.Column("token_digest", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("expires_at", MOMENT, nullable=False),
+        sa.PrimaryKeyConstraint("token_digest"),
+    )
     op.create_table(
         "rejections",
         sa.Column("rejection_id", sa.String(), nullable=False),
@@ -237,6 +256,14 @@ def _create_tables() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "users",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("password_hash", sa.String(), nullable=True),
+        sa.Column("created_at", MOMENT, nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
         "work_orders",
         sa.Column("order_id", sa.String(), nullable=False),
         sa.Column("shipment_id", sa.String(), nullable=False),
@@ -259,7 +286,10 @@ def _create_tables() -> None:
         sa.Column("ruled", sa.String(), nullable=True),
         sa.Column("closed_by", sa.String(), nullable=True),
         sa.Column("closed_at", MOMENT, nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("seconds_open", sa.Float(), nullable=True),
         sa.PrimaryKeyConstraint("order_id"),
     )
     op.create_index(op.f("ix_work_orders_shipment_id"), "work_orders", ["shipment_id"], unique=False)
+    op.create_index("work_orders_precedents", "work_orders", ["situation", "blocking", "closed_at"], unique=False)
     op.create_index("work_orders_queue", "work_orders", ["closed_at", "blocking", "priority", "due_at"], unique=False)
