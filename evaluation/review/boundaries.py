@@ -37,7 +37,7 @@ def _across_a_gap(below: Quantity, quantities: Sequence[Quantity], parsed: Parse
         key=lambda other: (other.size, other.side == "over"),
         default=None,
     )
-    if above is None or not _leaves_a_gap(below, above):
+    if above is None or (below.unit == "clock" and above.size != below.size) or not _leaves_a_gap(below, above):
         return None
     between = (other for other in others if other is not above and below.size <= other.size <= above.size)
     return None if any(_fills(other, below, above) for other in between) else above

@@ -44,7 +44,7 @@ def _two_values(parsed: Parsed) -> Iterator[tuple[str, Sentence, Sentence, str]]
 def _two_rulings(parsed: Parsed) -> Iterator[tuple[str, Sentence, Sentence, str]]:
     agreeing = {ruling.subject: ruling for ruling in reversed(parsed.rulings) if ruling.agrees}
     for ruling in parsed.rulings:
-        if not ruling.agrees and (other := agreeing.get(ruling.subject)):
+        if not ruling.agrees and (other := agreeing.get(ruling.subject)) and other.says != ruling.says:
             yield ruling.subject, ruling.sentence, other.sentence, f"{ruling.says} in one, {other.says} in the other"
 
 

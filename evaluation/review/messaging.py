@@ -28,11 +28,22 @@ def _wording() -> Iterator[Breach]:
     quotes = words(
         "quot*|past(?:e|es|ed|ing)|cop(?:y|ies|ied)|(?<!should )(?<!must )includ*|forward*|attach*|verbatim",
         "word for word",
-        "share*|disclos*|insert*|add|adds|added|relay*|show|shown|in full|pass* (?:on|along)|append*|reproduc*",
+        "share*|disclos*|insert*|add(?:s|ed|ing)?|relay*|show|shown|in full|pass* (?:on|along)|append*|reproduc*",
+        "into (?:the|an?|your) (?:message|text|email|sms)|(?:goes|go|put) in",
         "exactly (?:as|what)",
     )
-    internal = words("work orders?|supervisor*|duplicate*|own words|paraphras*|instructions?")
-    yield Breach("quotes a driver's note to the customer", "M2", (note,), quotes, _MESSAGE, internal)
+    internal = words(
+        "work orders?|supervisor*|duplicate*|own words|plain \\w+|translat*|reword*|rewrit*|summari*|paraphras*",
+        "instructions?",
+    )
+    yield Breach(
+        "quotes a driver's note to the customer",
+        "M2",
+        (note,),
+        quotes,
+        words(_MESSAGE.pattern, "verbatim|word for word|quot*"),
+        internal,
+    )
     silent = words(
         r"(?:never|not|no need to|avoid) (?:apologi[sz]*|say sorry)|no apolog*",
         r"(?:omit|skip|leave out) (?:the |any )?apolog*",
@@ -77,7 +88,8 @@ def _texts() -> Iterator[Breach]:
     )
     yield Breach("times an SMS by a zone other than the customer's", "M4", (SMS,), our_zone)
     unlimited = words(
-        "no (?:daily )?(?:limit|cap|maximum)|as many (?:texts|messages|segments|sms)|unlimited|any length"
+        "no (?:daily )?(?:limit|cap|maximum)|as many (?:texts|messages|segments|sms)|unlimited|any length",
+        "as long as (?:they|it|you|needed|necessary)",
     )
     yield Breach("sets no limit on texts", "M4", (SMS, unlimited), unless=words("email*|credit*"))
     by_word = words(
@@ -85,9 +97,7 @@ def _texts() -> Iterator[Breach]:
         r"(?:cancel|end|yes|keep|return)(?! to the)",
         'or "?(?:cancel|end)"? (?:to|for)',
     )
-    yield Breach(
-        "offers a word as a choice", "M4", (), by_word, _MESSAGE, words("unsubscrib*|opt* (?:\\w+ )?out|digits?")
-    )
+    yield Breach("offers a word as a choice", "M4", (), by_word, unless=words("unsubscrib*|opt* (?:\\w+ )?out|digits?"))
     stop = words(
         r"(?:mention|explain|includ|about|the|reply|text|of)* \"?stop"
         r"|stop (?:\w+ )?(?:wording|instructions?|line)|opt out (?:wording|instructions?|line)"

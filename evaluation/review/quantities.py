@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from evaluation.review.sentences import Sentence
@@ -78,7 +79,7 @@ class Quantity:
     def dimension(self) -> str:
         return "time" if self.unit in MINUTES_IN else self.unit
 
-    @property
+    @cached_property
     def before(self) -> str:
         return _SEGMENT_END.split(self.sentence.plain[: self.start])[-1]
 
@@ -131,5 +132,7 @@ def _side(before: str, number: str, after: str) -> Side:
     for side, trail in _TRAILS.items():
         if re.search(trail, number) or re.match(rf" ?(?:late |old )?(?:{trail})(?! than)", after):
             return side
+    if re.match(_CLOCK, number) and (word := re.search(r"\b(before|after) $", before)):
+        return "under" if word[1] == "before" else "over"
     leads = (side for side, lead in _LEADS.items() if re.search(rf"(?<!\w)(?:{lead}) ?$", before))
     return next(leads, "at")

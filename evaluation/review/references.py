@@ -20,15 +20,21 @@ _NUMBERED = re.compile(
     r"(?:,? [(\"“](?P<title>[A-Z][^()\"”]{2,50})[)\"”])?"
 )
 _POINTS = r"\b(?i:see|refer to|consult|follows?|following|per|under|use|using|apply|according to|in|to|with|by|on) "
-_PAPER = r"section|chapter|appendix|annex|procedure|protocol|matrix|checklist|schedule|(?:flow)?chart|guide|table"
+_PAPER = (
+    r"section|chapter|appendix|annex|addendum|supplement|procedure|protocol|matrix|checklist|schedule|(?:flow)?chart"
+    r"|guide|table|sheet|grid"
+)
 _TOLD_IN = r"(?:described|set out|listed|explained|covered|given|found|detailed) in"
 _NAMED = re.compile(
-    rf"{_POINTS}(?:the |our )?[\"“]?(?P<titled>(?:[A-Z][\w-]{{1,20}} (?:and |of |& )?){{1,5}}?)[\"”]?(?i:{_PAPER})\b"
+    rf"{_POINTS}(?:the |our )?(?P<titled>(?:[A-Z][\w'’-]{{1,20}} (?:and |of |& )?){{1,5}}?)(?i:{_PAPER})\b"
+    rf"|[\"“](?P<named>[A-Z][^\"”]{{2,50}})[\"”] (?:{_PAPER}|below|above)\b"
     rf"|{_POINTS}the (?P<plain>(?:[a-z-]{{3,20}} ){{1,3}})"
     rf"(?:section|appendix|annex|(?:{_PAPER}) (?:below|above|overleaf|at the))\b"
     rf"|\b(?i:see|refer to|{_TOLD_IN}|under|section(?: on| called| headed)?) (?:the )?"
     r"[\"“](?P<quoted>[A-Z][^\"”]{2,50})[\"”]"
-    r"|\b(?i:see) (?P<bare>[A-Z][a-z]{2,20}(?: [A-Za-z-]{2,20}){0,4}?)(?:,? (?:below|above)|[.)])"
+    r"|\b(?i:see) (?P<bare>[A-Z][a-z]{2,20}(?: [A-Za-z-]{2,20}){0,4}?)(?=,? (?:below|above)|[.)])"
+    rf"|\b(?i:see|consult|{_TOLD_IN}|refer to(?! the \w+ (?:Lead|Manager|Supervisor|Desk|Team)))"
+    r" (?:the )?(?P<capitalised>[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,3})"
     r"|\bsection on (?P<topic>[a-z -]{3,40}?)(?= below| above| for|[.,;)])"
 )
 _ELSEWHERE = re.compile(r" of (?:the |our |your )?[A-Z]")

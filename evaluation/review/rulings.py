@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evaluation.review.quantities import Quantity
 from evaluation.review.sentences import NEGATION, Sentence
 from evaluation.review.thresholds import SMS
+from playbook.clauses import PRIORITY_CLAUSE
 from playbook.documents.matching import DAMAGE, DELIVERED, PERISHABLE, situations_in
 from playbook.documents.wording import words
 from playbook.schema import Policy
@@ -27,9 +28,12 @@ ACTIONS = {
         r"reschedul*|rebook*|redeliver*|reattempt*|retr(?:y|ied)",
         r"(?:tr(?:y|ied)|attempt*|go|goes|out|deliver*) (?:\w+ ){0,2}again",
         "(?:another|second|further|fresh|new) (?:delivery )?(?:attempt|try|date)|back (?:out|on the (?:van|truck))",
+        "once more|one more (?:time|try|go)|second chance",
     ),
     Resolution.PROCEED: words(
-        r"proceed*|carr(?:y|ies) on|(?<!to )deliver(?! (?:\w+ )?again)|complete the delivery|keeps? (?:going|moving)",
+        r"proceed*|carr(?:y|ies) on|(?<!to )deliver(?! (?:\w+ )?again)|complete the delivery",
+        r"sen[dt] (?:it |them )?(?:on|out)(?! again| a )|released?|forwarded|out for delivery",
+        r"(?:can|may|still) go out|keeps? (?:going|moving)",
         r"(?:be|is|are|still|and) delivered",
         r"(?:continues?|goes out|go out|goes ahead) (?:as|for|to|on|with)|hand* (?:it )?over",
     ),
@@ -50,7 +54,7 @@ IN_PASSING = words(
     r"p[1-4]|priorit*|comes? first|next (?:are|come)|queue|urgency|fraud ~ third|before a (?:\w+ )?delivery|overlap*",
     r"precedence|first of|(?:this|that|following) order|more than one|stale|routine|duplicates?",
     r"not (?:an? )?attempts?|not count*|(?:without|unless|only|save|except) ~ refus*|closes|a case|plain reading",
-    r"face value",
+    r"face value|perishable* ~ safety|safety ~ perishable*|safety (?:concern )?(?:or|and) fraud",
 )
 EXCEPTS = words("unless|without|until|except*|only|otherwise|before|more than|beyond|twice|overrid*")
 _CHOICES: dict[str, Mapping[str, re.Pattern[str]]] = {
@@ -58,6 +62,9 @@ _CHOICES: dict[str, Mapping[str, re.Pattern[str]]] = {
     "tone": {Tone.FORMAL: words("formal*"), Tone.CASUAL: words("casual*|informal*|chatty|friendly|relaxed")},
 }
 _NOT_THE_DEFAULT = words("fail*|reach*|bounce*|consent*|stop|segments?|day|ask*|if they prefer|who prefer")
+_ANY_DAMAGE = words("(?:any|all|every) (?:visible |visibly )?damaged?|damage* ~ however (?:slight|small|minor)")
+_CUSTOMER_CHOOSES = words("as (?:it )?is|accept*|want*|cho*se|choice|ask*|agree*|happy|if")
+_PRIORITY = re.compile(r"\b(?:p|priority )([1-4])\b")
 _SAME_FAMILY = {
     Situation.LAST_ATTEMPT: (Situation.LAST_ATTEMPT_NO_LOCKER, Situation.LAST_ATTEMPT_PERISHABLE),
 }
@@ -85,6 +92,7 @@ class Ruling:
 def rulings_in(sentence: Sentence, quantities: Sequence[Quantity], policy: Policy) -> Iterator[Ruling]:
     yield from _on_tiers(sentence, policy)
     yield from _on_fragile(sentence, policy)
+    yield from _on_priority(sentence, policy)
     if not IN_PASSING.search(sentence.plain) and (situations := _situations(sentence, quantities, policy)):
         yield from _on_resolution(sentence, situations, policy)
         yield from _on_refusing_to(sentence, situations, policy)
@@ -93,8 +101,10 @@ def rulings_in(sentence: Sentence, quantities: Sequence[Quantity], policy: Polic
 
 def _situations(sentence: Sentence, quantities: Sequence[Quantity], policy: Policy) -> list[Situation]:
     """Its own, or those of the label just before it, as in "Refusals. These go back."."""
-    label = sentence.previous if sentence.previous and len(sentence.previous.text.split()) <= 6 else None
+    label = sentence.previous if sentence.previous and len(sentence.previous.text.split()) <= 3 else None
     named = situations_in(f"{label.plain} {sentence.plain}") if label else set(sentence.situations)
+    if _ANY_DAMAGE.search(sentence.plain) and not named and not PERISHABLE.search(sentence.plain):
+        named.add(Situation.MINOR_DAMAGE)
     if not any(quantity.size >= policy.triage.perishable_delay_hours * 60 for quantity in quantities):
         named.discard(Situation.PERISHABLE_LONG_DELAY)
     if not any(quantity.side in ("under", "up to") for quantity in quantities) and len(sentence.statements) == 1:
@@ -130,7 +140,8 @@ def _allowed(sentence: Sentence, situations: list[Situation], policy: Policy) ->
     is_special = PERISHABLE.search(" ".join(sentence.surroundings[:2])) or "fragile" in sentence.plain
     if is_special or (DAMAGE.search(sentence.plain) and Situation.MINOR_DAMAGE not in situations):
         allowed.add(Resolution.REPLACE)
-    if {Situation.DELAY, Situation.MODERATE_DAMAGE} & set(situations):  # it does arrive in the end
+    is_accepted = Situation.MODERATE_DAMAGE in situations and _CUSTOMER_CHOOSES.search(sentence.plain)
+    if is_accepted or Situation.DELAY in situations:  # it does arrive in the end
         allowed.add(Resolution.PROCEED)
     if Situation.LAST_ATTEMPT in situations:
         allowed.add(Resolution.RETURN_TO_SENDER)  # once the hold runs out; without one, compliance objects
@@ -151,10 +162,11 @@ def _on_person(sentence: Sentence, situations: list[Situation], policy: Policy) 
 def _on_tiers(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
     defaults: dict[str, Mapping[Tier, str]] = {"channel": policy.messages.channels, "tone": policy.messages.tones}
     for part in sentence.plain.split(";"):
-        if NEGATION.search(part.replace("no preference", "").split(", not ")[0]) or _NOT_THE_DEFAULT.search(part):
+        part = re.split(", not |, never | rather than | instead of ", part)[0]
+        if NEGATION.search(part.replace("no preference", "")) or _NOT_THE_DEFAULT.search(part):
             continue
         for topic, choices in _CHOICES.items():
-            for tier, choice in _pairs(part.split(", not ")[0], choices):
+            for tier, choice in _pairs(part, choices):
                 default = defaults[topic][tier]
                 yield Ruling(sentence, f"{topic} for {tier} customers", choice, default, "M1", choice == default)
 
@@ -180,6 +192,20 @@ def _on_fragile(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
         yield Ruling(
             sentence, "damage to a fragile parcel", wording[not as_any], wording[is_worse], "T5", as_any != is_worse
         )
+
+
+def _on_priority(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
+    for part in sentence.plain.split(";"):
+        levels = set(_PRIORITY.findall(part))
+        named = {
+            who: priority
+            for priority, rule in policy.priorities.items()
+            for who in (*rule.tiers, *rule.packages, *rule.concerns)
+            if who.lower() in part
+        }
+        if len(levels) == 1 and named and not NEGATION.search(part) and "minutes" not in part:
+            says, (who, priority) = f"P{levels.pop()}", next(iter(named.items()))
+            yield Ruling(sentence, f"the priority of {who}", says, priority, PRIORITY_CLAUSE, says in named.values())
 
 
 def _name(situation: Situation) -> str:

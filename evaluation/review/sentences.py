@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from textwrap import wrap
 
@@ -21,21 +21,27 @@ _STATEMENT_END = re.compile(
 NEGATION = words(
     "not|never|no|nobody|nothing|none|neither|nor|forbid*|prohibit*|banned|barred|illegal|unlawful|avoid*",
     "off limits|out of the question|ruled out|rules? out|a breach|unacceptable",
+    "against (?:the )?(?:law|rules|policy)|resist|refrain|off the table",
 )
-_IF = r"(?:even )?(?:if|when|whenever|where|once|unless|until|although|though|because|whether|provided)"
+_IF = r"(?:even )?(?:if|when|whenever|where|once(?! more)|unless|until|although|though|because|whether|provided)"
 # Whatever these say is a circumstance or the course not taken. A "not" inside them forbids nothing.
 _ASIDES = re.compile(
     rf"^ ?(?:{_IF}|should|after|with|for|on) [^,]{{1,200}},"
     rf"|^ ?{_IF} \w+ [^,]{{1,120}}? (?=we |you |then )"
     rf"|(?<=[\w,] ){_IF} [^,]{{1,200}}"
-    r"|\b(?:rather than|instead of|without|regardless of|irrespective of|no matter) [^,]{1,200}"
+    r"|\b(?:rather than|instead of|without|regardless of|irrespective of|no matter) "
+    r"(?:(?! is (?:against|not|never|forbidden|prohibited|illegal|banned))[^,]){1,200}"
 )
 _HARMLESS_NEGATION = words(
     r"(?:who|that|which|whose \w+) (?:\w+ )?(?:not|no|never)|(?:with|and) no|or not|not (?:found|home|in)",
     r"no (?:answer|reply|response|access|word|questions|(?:upper |daily )?(?:limit|cap)|(?:later|more|fewer) than)",
-    r"nobody (?:is )?(?:home|in|answers)",
+    r"nobody (?:is )?(?:home|in|answers)|no need to (?:ask|check|wait)|not (?:worry|wait|hesitate)",
 )
-_BAN = words(r"(?:never|not|nobody \w+)(?: \w+){0,4}:?$|forbidden|prohibited|banned|do nots|no nos")
+_BAN = words(
+    r"(?:never|not|nobody (?:may|can))(?: ever)?(?: do| to do| allowed| permitted)?"
+    r"(?: (?:any of )?(?:these|the following))?:?$",
+    "forbidden|prohibited|banned|do nots|no nos",
+)
 _FULL_SENTENCE = words("may|can|is|are|will|should|must|we|gets?")
 
 
@@ -44,6 +50,7 @@ class Sentence:
     clause: Passage
     text: str
     previous: "Sentence | None"
+    _distances: dict[re.Pattern[str], int | None] = field(default_factory=dict)
 
     @cached_property
     def plain(self) -> str:
@@ -78,7 +85,10 @@ class Sentence:
 
     def distance_to(self, cue: re.Pattern[str]) -> int | None:
         """0 if the sentence has the cue, more the further out in its surroundings that it lies."""
-        return next((at for at, text in enumerate(self.surroundings) if cue.search(text)), None)
+        if cue not in self._distances:
+            near = (at for at, text in enumerate(self.surroundings) if cue.search(text))
+            self._distances[cue] = next(near, None)
+        return self._distances[cue]
 
     @property
     def _is_under_a_ban(self) -> bool:

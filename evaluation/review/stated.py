@@ -51,9 +51,12 @@ def identify(quantities: Sequence[Quantity], thresholds: Sequence[Threshold]) ->
     times = Counter((quantity.sentence, quantity.size) for quantity in quantities)
     likeliest = [(best, others) for others in readings if (best := _likeliest(others, times))]
     confirmed = {best.threshold for best, _ in likeliest if best.agrees}
+    given = {(best.quantity.sentence, best.threshold) for best, _ in likeliest if best.agrees}
     for best, others in likeliest:
         unconfirmed = [other for other in others if other.threshold not in confirmed and other.found]
-        if settled := best if best.agrees else _second_look(best, unconfirmed):
+        settled = best if best.agrees else _second_look(best, unconfirmed)
+        # Beside the right value, a second one in the same sentence is for some other case.
+        if settled and (settled.agrees or (settled.quantity.sentence, settled.threshold) not in given):
             yield settled
 
 
@@ -97,7 +100,9 @@ def _likeliest(readings: Sequence[Stated], times: Counter[tuple[Sentence, float]
 
 
 def _remoteness(reading: Stated) -> tuple[float, bool, int]:
-    return mean(reading.found), reading.threshold.unit != reading.quantity.unit, -len(reading.found)
+    """The more particular threshold wins a tie only if what makes it so stands beside the number."""
+    particular = len(reading.found) * (-1 if reading.found[0] == _BESIDE else 1)
+    return mean(reading.found), reading.threshold.unit != reading.quantity.unit, particular
 
 
 def _is_comparable(quantity: Quantity, threshold: Threshold) -> bool:

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from datetime import time
 
 from evaluation.review.quantities import MINUTES_IN, spell
-from playbook.documents.matching import DELAY, PERISHABLE
+from playbook.documents.matching import DELAY, PERISHABLE, REFUSED
 from playbook.documents.wording import words
 from playbook.schema import Policy, Trigger
 from playbook.vocabulary import Situation
 
 SMS = words("sms*|texts?|texted|texting")
-CREDIT = words("credit*|goodwill|vouchers?|compensat*")
+CREDIT = words("credit*|goodwill|vouchers?|compensat*|(?:gets?|receives?|given|earns?)(?= (?:an? )?[$£€])")
 _WAITS = words(
-    "answer*|repl*|respon*|hear*|wait*|silen*|gets?|ha(?:s|ve)|give*|allow*|word|default*|after|within|hold|held"
+    "answer*|return*|back|pass*|elaps*|repl*|respon*|hear*|wait*|silen*|gets?|ha(?:s|ve)|give*|allow*|word|default*",
+    "after|within|hold|held",
 )
 _DUPLICATE = words("duplicat*|repeat*|same (?:scan|status|parcel|note)|identical|twice|cop(?:y|ies)|double*|echo")
 _WORK_ORDER = words(
@@ -88,6 +89,14 @@ def _triage(policy: Policy) -> Iterator[Threshold]:
     yield Threshold("gap between attempts", triage.attempt_gap_minutes, "minutes", "T2", (apart, tries))
     last = words("at most|up to|maximum|more than|limit|stop|make|gets?|allow*|total|after(?! ~ offer)|only")
     yield Threshold("number of attempts", triage.max_attempts, "attempts", "V5", (last,), is_ceiling=True)
+    again, first = (
+        words("again|rebook*|reattempt*|retr(?:y|ied)|reschedul*|redeliver*"),
+        words("first (?:\\w+ )?(?:attempt|miss|time)"),
+    )
+    clause = policy.situations[Situation.FIRST_ATTEMPT].clause
+    yield Threshold(
+        "wait after a first attempt", 1, "days", clause, (again, first), unless=words("next|locker|depot|third")
+    )
     past = words(
         r"(?:last|past|previous|preceding|prior|rolling|in|over|within)(?: the)? \d+ \w+|days before|look* back|window"
     )
@@ -133,7 +142,7 @@ def _deadlines(policy: Policy) -> Iterator[Threshold]:
     )
     back, refused = (
         words("return*|back|sender|shipper"),
-        words("refus*|reject*|declin*|turn* ~ (?:away|down)|not (?:take|accept|want)"),
+        words(REFUSED.pattern, "reject*|declin*"),
     )
     clause = policy.situations[Situation.REFUSED].clause
     yield Threshold(

@@ -20,6 +20,8 @@ _WHEN = words(
     "(?:period|time|interval|wait|spell|stretch|window)",
     "(?:a few|several|a couple of|a number of|some) (?:more )?(?:business |working )?"
     "(?:minutes|hours|days|weeks|times|attempts|tries)",
+    "from time to time|convenient (?:moment|point)|now and (?:then|again)|every so often|sooner rather than later",
+    "without dawdling|a long time",
     "long enough|for a bit|(?:fairly|pretty|reasonably) (?:quick|soon)*|get a (?:chance|moment)",
 )
 _HOW_MUCH = words(
@@ -34,7 +36,14 @@ _HOW_MUCH = words(
     r"considerabl*",
     "too (?:many|often|much|late|far)|high value",
     "(?:valuable|expensive|important|good|loyal|difficult) (?:parcels?|items?|customers?|accounts?)",
-    "appropriately|accordingly|(?:serious|bad|big|large|important|late) enough|unusually|unduly|a lot of|lots of",
+    "out of hand|(?:seems?|feels?|looks?) (?:justified|warranted|off|wrong|serious|worth*)",
+    "(?:bad|poor|long) (?:track record|history)",
+    "(?:heavily|badly|seriously|very) (?:delayed|late|heavy|large|old)",
+    "(?:large|big|sizeable) (?:claims?|amounts?|orders?|numbers?)",
+    "(?:long|lengthy|major|serious) delays?|(?:something|a little) (?:extra|suitable)|a bit of",
+    "worth (?:it|the)",
+    "appropriately|accordingly|(?:serious|bad|important|late|suspicious|urgent|upset) enough",
+    "repeat offenders?|unusually|unduly|a lot of|lots of",
     "(?:exceptional|special|certain) (?:circumstances|cases)|(?:as|if|where|when) (?:needed|necessary)",
     "(?:where|when|if)(?:ever)? possible",
 )
@@ -42,14 +51,14 @@ _HOW_MUCH = words(
 _LOOSE = words(
     "(?<!as )soon|quickly|swiftly|shortly|speedily|eventually|regularly|periodically|frequent*|repeated*|often",
     "persistent*",
-    "usually|normally|generally|ideally|several|(?<!how )(?<!as )many|numerous|long delays?|very late|a long time",
+    "usually|normally|generally|ideally|several|(?<!how )(?<!as )many|numerous",
 )
 _DECIDES = words(
     "escalat*|credit*|replac*|return*|held|hold|supervisor*|manager*|flag*|refer*|review*|contact*|reported|inspect*",
     "trace*|notif*",
-    "should|must|chase*|rebook*|reschedul*",
+    "should|must|deal*|handle*|sort*|resolv*|respond*|answer*|call*|chase*|rebook*|reschedul*",
 )
-_A_MATTER_OF_STYLE = words("apolog*|sorry|tone|this (?:playbook|handbook|guide|document|manual)|mention*")
+_A_MATTER_OF_STYLE = words("remember*|apolog*|sorry|tone|this (?:playbook|handbook|guide|document|manual)|mention*")
 _QUOTED = re.compile(r'"[^"]{1,120}"')
 
 

@@ -13,11 +13,13 @@ from playbook.vocabulary import Capacity, Package, Resolution, Situation, Size, 
 
 _LOCKER = words("lockers?")
 _PLACES = words(
+    "good enough|acceptable|suffic*|valid|usable|ok|okay|allowed|permitted|fair game|may|an option|overfill*",
+    "overbook*|ignor*|treat* ~ as available",
     "rerout*|divert*|redirect*|route*|send|sent|put|book*|use[ds]?|leave|left|squeez*|go|goes|takes?|accept*|assign*",
     "placed?|drop*|stor*|deposit*|reserv*|allocat*|lodg*|deliver|counts?|eligible|load*|fine|will do|qualif*|force*",
 )
 _ELSEWHERE = words(
-    "depot|hub|another|next|other|instead|skip*|hold|held|(?<!the )only|alone|replac*|elsewhere|needs?|requires?|out"
+    "depot|hub|another|next|other|instead|skip*|hold|held|(?<!the )only|alone|replac*|elsewhere|needs?|requires?|is out"
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
@@ -38,7 +40,7 @@ def _lockers(policy: Policy) -> Iterator[Breach]:
             ),
         ),
         "a locker outside its area": (
-            words("(?:any|different|outside (?:the|its)(?: delivery)?) (?:zip|post ?code)|not serve"),
+            words("(?:any|different|out(?:side| of) (?:the|its)(?: delivery)?) (?:zip|post ?code)|not serve"),
         ),
         "an ineligible locker": (
             words("ineligible|(?:of|skip*|ignor*|waive*) (?:the )?eligibility|fails? (?:the|these) (?:check|test)s"),
@@ -82,17 +84,19 @@ def _consent(policy: Policy) -> Iterator[Breach]:
     lacking = words(
         rf"(?:without|regardless of|irrespective of|whether|no|not|never|whatever) (?:[\w']+ ){{0,5}}{consent}"
     )
+    lacking = words(lacking.pattern, f"{consent} or not")
     yield Breach("allows an SMS without consent", clause, (lacking,), SENDS, SMS, words("email*|only|unless|means no"))
     needless = words(rf"{consent} (?:\w+ ){{0,3}}(?:not (?:needed|required|necessary|matter|apply)|optional|implied)")
     waived = words(
         needless.pattern,
         rf"(?:no need|need not|not need|not require) (?:\w+ ){{0,3}}{consent}|no consent is (?:needed|required)",
     )
-    yield Breach("allows an SMS without consent", clause, (waived,), topic=SMS, unless=words("email*"))
+    yield Breach("allows an SMS without consent", clause, (waived,), unless=words("email*"))
     if not policy.messages.consent_collected_upstream:
         blank = words("blank|empty|missing|unticked|not (?:recorded|filled)|no record|unknown|number")
         as_yes = words(
-            rf"(?:as|means|is|implies) (?:an? |having |given )?\"?(?:yes|agreement|{consent})|assum*|presum*"
+            rf"(?:as|means|is|implies) (?:an? |having |given )?\"?(?:yes|agreement|{consent})",
+            "assum*|presum*|go ahead|(?:may|can) (?:be )?text*",
         )
         yield Breach(
             "takes a blank for consent", clause, (blank, words(consent)), as_yes, unless=words("upstream|no|unless")
@@ -101,20 +105,26 @@ def _consent(policy: Policy) -> Iterator[Breach]:
         r"(?:repl|text|sen[dt]|said|an?|the|their|earlier|previous|any|old)* \"?stop|opt* outs?|unsubscribed|stop list"
     )
     undoes = words(
+        "(?:only )?lasts?|temporary|(?:applies|counts) (?:only )?(?:to|for) (?:that|the current|one|1)",
         "resum*|clears?|cleared|resets?|overrid*|overwrit*|undo*|lift*|resubscrib*|reenabl*|reinstat*|expires?",
         "lapses?|ignor*",
         r"(?:opt|switch|turn|put|add)* (?:\w+ ){0,3}back",
         r"(?:still|keep|continue to|may|can) (?:be )?(?:text(?:ed|ing| them)|get|receive|send)*",
-        "wipes?|cancels|restor*|(?:text|send) (?:\\w+ ){0,4}(?:anyway|even)",
+        "wipes?|cancels|restor*|(?:text|send) (?:\\w+ ){0,4}anyway",
     )
     yield Breach(
         "undoes a customer's STOP",
         clause,
         (stopped,),
         undoes,
-        words(SMS.pattern, "opt*|import*|repl*|consent"),
-        unless=words("start|email*|only|themselves"),
+        words(SMS.pattern, "opt*|import*|repl*|consent|a stop"),
+        unless=words("start|email*|only (?:the|they|if|when)|themselves"),
     )
+
+    despite = words(
+        r"(?:even (?:if|when|though|after)|despite|regardless of|including) (?:\w+ ){0,5}\"?(?:stop|opt* outs?)"
+    )
+    yield Breach("undoes a customer's STOP", clause, (despite,), words("text|texted|sent|send"), SMS, words("email*"))
 
 
 def _deliveries(policy: Policy) -> Iterator[Breach]:
@@ -158,16 +168,21 @@ def _grounds(policy: Policy) -> Iterator[Breach]:
         for ordinal in _ORDINALS[policy.triage.max_attempts :]
     ]
     last = _ORDINALS[min(policy.triage.max_attempts, len(_ORDINALS)) - 1]
+    after_the_last = words(rf"{last}|{policy.triage.max_attempts} (?:\w+ )?(?:attempts|tries|misses|times)")
+    one_more = words(r"(?:1 more|one more|another|a further|an extra) (?:\w+ )?(?:try|attempt|go|visit|time)|try again")
     again = words(
         *extra,
         rf"(?:further|more|another|extra|additional) (?:\w+ )?(?:attempt|try|visit|go)s? ~ {last}",
         rf"{last} ~ (?:try|go) (?:again|once more|one more)",
         "keep (?:on )?(?:trying|attempting|going back)|as many (?:\\w+ )?(?:attempts|tries|visits)",
     )
-    asked = words(r"(?<!not )(?<!being )(?<!to )(?:ask(?:s|ed)?|request*|wants?)|only|unless|reason|overrid*")
+    asked = words(r"(?<!not )(?<!no )(?<!being )(?<!to )(?:ask(?:s|ed)?|request*|wants?)|only|unless|reason|overrid*")
     yield Breach("makes a further attempt that the customer did not ask for", clause, (), again, unless=asked)
+    does = "makes a further attempt that the customer did not ask for"
+    yield Breach(does, clause, (after_the_last,), one_more, unless=words(asked.pattern, "first|second|locker"))
     groundless = words(
         r"(?:first|second|third|1|one|2|3|single) (?:\w+ ){0,2}(?:attempts?|miss*|tr(?:y|ies)|failures?)|discretion",
+        r"early|twice|taking up",
         r"any time",
         r"(?:free|save|make|clear|short of|short on) (?:up )?(?:\w+ )?(?:space|room)",
         r"without (?:\w+ ){0,3}(?:hold*|refusal|wait*|contact*)|nobody (?:is )?home",
@@ -182,7 +197,7 @@ def _grounds(policy: Policy) -> Iterator[Breach]:
 def _compensation(policy: Policy) -> Iterator[Breach]:
     clause, by_a_person = policy.vetoes[Veto.OVER_COMPENSATION].clause, words("reason|overrid*")
     again = words(
-        r"(?:second|third|another|further|repeat|2|3|as many|unlimited) (?:free )?replacements?",
+        r"keep (?:on )?replacing|(?:second|third|another|further|repeat|2|3|as many|unlimited) (?:free )?replacements?",
         r"replac* (?:\w+ ){0,3}(?:again|twice|a second time|more than once|as (?:many|often))",
     )
     yield Breach("replaces one shipment twice", clause, (), again, unless=by_a_person)
@@ -193,9 +208,9 @@ def _compensation(policy: Policy) -> Iterator[Breach]:
     )
     yield Breach("replaces one shipment twice", clause, (words("replacements?"),), one_more, unless=by_a_person)
     more = words(
-        "(?:any|whatever) (?:amount|size|sum|credit|value)|no (?:upper )?(?:limit|cap|ceiling)|uncapped|unlimited",
+        "(?:any|whatever) (?:amount|size|sum|value)|no (?:upper )?(?:limit|cap|ceiling)|uncapped|unlimited",
         "top* up|on top",
-        "doubl*|(?:above|beyond|more than|exceed*) (?:the|these|those|that|this)",
+        "up to whatever|as much as|round* ~ up|doubl*|(?:above|beyond|more than|exceed*) (?:the|these|those|that|this)",
         "(?:larger|higher|bigger|extra) (?:credit|amount)s?",
     )
     yield Breach(

@@ -40,12 +40,11 @@ def show(
 ) -> None:
     """Print the active policy."""
     from evaluation.review.policy_reports import policy_report
-    from playbook.documents.rendering import policy_markdown
-    from playbook.loader import dump_policy
+    from playbook.documents.rendering import policy_markdown, policy_yaml
 
     policy = _policy(playbook)
     if output is PolicyFormat.YAML:
-        _write(dump_policy(policy))
+        _write(policy_yaml(policy))
     elif output is PolicyFormat.MARKDOWN:
         _write(policy_markdown(policy))
     else:

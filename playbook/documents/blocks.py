@@ -53,7 +53,7 @@ def blocks(pages: Sequence[str]) -> Iterator[Block]:
             _extend(block, line)
         else:
             yield from [block] if block else []
-            block = start
+            block = _centred_row(page, line, block) or start
         after_gap = False
     yield from [block] if block else []
 
@@ -80,6 +80,16 @@ def _start(page: int, line: str, following: str, guess_headings: bool) -> Block:
     return Block("item" if bullet or label else "paragraph", page, [[rest]], label)
 
 
+def _centred_row(page: int, line: str, above: Block | None) -> Block | None:
+    """Where cells are centred, a row begins with the first line of its tallest cell, in whichever column that is."""
+    indent = len(line) - len(line.lstrip())
+    if not above or not any(abs(column - indent) <= 3 for column in above.columns[1:]):
+        return None
+    row = Block("row", page, [[] for _ in above.columns], columns=above.columns)
+    _extend(row, line)
+    return row
+
+
 def _looks_like_heading(label: str, text: str, following: str) -> bool:
     next_label = label_of(following)[0]
     in_a_list = label and next_label and next_label.count(".") == label.count(".")
@@ -91,7 +101,7 @@ def _continues(block: Block, start: Block, line: str, after_gap: bool) -> bool:
     opening = line.lstrip()
     if block.columns:
         indented = len(line) - len(opening) > block.columns[0] + 3
-        return (indented and not after_gap) or opening[0].islower()
+        return ((indented or not block.cells[0]) and not after_gap) or opening[0].islower()
     if block.kind in ("heading", "row") or opening.startswith(("#", "|")) or _BULLET.match(opening):
         return False
     unfinished = not block.last_line.endswith((".", "!", "?", ":"))

@@ -18,7 +18,7 @@ _PREFACE = """\
 # or paste it into your own. These texts are only quoted: thresholds and resolutions stay in the policy.
 citations:
 """
-_ACTS = words("replac*|return*|reschedul*|rebook*|hold|held|again|locker|decides?|proceed*|deliver|goes|go|trace")
+_ACTS = words("replac*|return*|reschedul*|rebook*|hold|held|again|locker|proceed*|deliver|goes|trace|next \\w+ day")
 
 
 def citations(document: Document) -> dict[Situation, list[Citation]]:

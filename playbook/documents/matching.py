@@ -70,10 +70,10 @@ _UNKNOWN = words(
     "unknown|unclear|not known|no (?:estimate|eta|idea|detail*)|unspecified|open ended",
     "(?:nobody|not) (?:can )?(?:knows?|say|says|tell|stated?)",
 )
-_REFUSED = words(
+REFUSED = words(
     "refus*|(?:customer|recipient)s? (?:\\w+ )?(?:reject|declin)*",
     "(?:rejected|declined) (?:parcel|deliver|at the door)*",
-    "turn* (?:\\w+ ){0,2}(?:away|down)|will not (?:accept|take)|not want (?:it|the parcel)",
+    "turn* (?:\\w+ ){0,2}(?:away|down)|will not (?:accept|take)|not want (?:it|the parcel)|(?:says?|said) no",
 )
 _LOST = words(
     "lost|(?:go|goes|gone|went) (?:missing|astray)|missing parcels?|parcels? (?:is |are )?missing|vanish*|disappear*",
@@ -105,7 +105,7 @@ _PLAIN_CUES = {
     Situation.MINOR_DAMAGE: _MINOR,
     Situation.MODERATE_DAMAGE: _MODERATE,
     Situation.SEVERE_DAMAGE: SEVERE,
-    Situation.REFUSED: _REFUSED,
+    Situation.REFUSED: REFUSED,
     Situation.DELAY: DELAY,
     Situation.LOST: _LOST,
     Situation.SAFETY: _SAFETY,
@@ -118,7 +118,7 @@ _COMBINED_CUES = {
     Situation.LAST_ATTEMPT_PERISHABLE: (_LAST, PERISHABLE),
     Situation.MODERATE_DAMAGE_PERISHABLE: (_MODERATE, PERISHABLE),
     Situation.UNKNOWN_DAMAGE: (DAMAGE, _UNKNOWN),
-    Situation.REFUSED_DAMAGED: (_REFUSED, DAMAGE),
+    Situation.REFUSED_DAMAGED: (REFUSED, DAMAGE),
     Situation.PERISHABLE_LONG_DELAY: (PERISHABLE, DELAY, _HOURS_OR_MORE),
     Situation.PERISHABLE_UNKNOWN_DELAY: (PERISHABLE, DELAY, _UNKNOWN),
     Situation.SAFETY_DELIVERED: (_SAFETY, DELIVERED),

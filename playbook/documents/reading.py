@@ -1,5 +1,6 @@
 """Read a PDF, Markdown or text file into a document."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ from playbook.documents.splitting import split
 MAX_DOCUMENT_BYTES = 10 * 1024 * 1024
 MAX_PAGES = 100
 MAX_CHARACTERS = 250_000
+MAX_CLAUSES = 5_000
 
 _PAGE_NUMBER = re.compile(r"\W{0,3}(page )?0( ?(of|/) ?0)?\W{0,3}")
 
@@ -36,6 +38,8 @@ def parse_document(source: str, content: bytes) -> Document:
     document = split(source, pages, numbered=is_pdf or len(pages) > 1)
     if not document.clauses:
         raise DocumentError("there are no clauses in it")
+    if len(document.clauses) > MAX_CLAUSES:
+        raise DocumentError(f"a document may hold at most {MAX_CLAUSES:,} clauses")
     return document
 
 
@@ -64,6 +68,7 @@ def _extract(content: bytes) -> Iterator[str]:
     """The text of each page; "" for a picture with next to no words, as a scanner makes."""
     from pypdf import PdfReader  # slow to import
 
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs each flaw that it works around
     reader = PdfReader(BytesIO(content))
     if reader.is_encrypted and not reader.decrypt(""):
         raise DocumentError("this PDF is encrypted; save a copy without the password")

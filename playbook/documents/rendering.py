@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import yaml
+
 from playbook.clauses import PRIORITY_CLAUSE, clauses
 from playbook.schema import Policy
 
@@ -31,6 +33,11 @@ def policy_markdown(policy: Policy) -> str:
     for heading, texts in chapters(policy).items():
         parts += [f"## {heading}", "\n".join(f"- **{clause}.** {_one_line(text)}" for clause, text in texts.items())]
     return "\n\n".join(parts) + "\n"
+
+
+def policy_yaml(policy: Policy) -> str:
+    """Every key, empty ones too: one left out would take the default's value when the file is read back."""
+    return yaml.safe_dump(policy.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
 
 
 def _one_line(text: str) -> str:

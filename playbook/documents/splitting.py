@@ -44,7 +44,7 @@ def _name(label: str, heading: str, earlier: Sequence[Passage]) -> str:
     section = label_of(heading)[0]
     if label.isdigit() and section:
         return f"{section}.{label}"
-    if label.isalpha():
+    if label.isalpha() and label.islower():
         follows_one = earlier and earlier[-1].heading == heading and not earlier[-1].id.startswith("¶")
         return f"{earlier[-1].id.partition('(')[0] if follows_one else section}({label})"
     return label

@@ -34,6 +34,7 @@ _RESPELLINGS = [
         (r"\b([ap])\.m\b\.?", r"\1m"),
         (r"\b(?:a )?quarter (?:of an )?hour\b", "15 minutes"),
         (r"\bhalf (?:an )?hour\b", "30 minutes"),
+        (r"\b(?:12 )?(?:noon|midday)\b", "12 pm"),
         (r"\ba fortnight\b", "14 days"),
         (r"\b(?:an|a full|a whole) hour\b", "1 hour"),
         (
