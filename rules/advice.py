@@ -63,6 +63,7 @@ class Move(Frozen):
     tokens_out: int | None = 0
     cost: float = 0
     seconds: float = 0
+    shared: bool = False  # the answer came from another call, so none was made for it
 
     @property
     def tokens(self) -> int:

@@ -2,14 +2,18 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
+from agents.tables import DOUBT_THRESHOLD
 from parceldesk import ParceldeskError
 from playbook.loader import load_policy
 from playbook.schema import Policy
+
+if TYPE_CHECKING:
+    from parceldesk.settings.models import ModelSettings
 
 DEFAULT_DB = "parceldesk.db"
 
@@ -45,11 +49,17 @@ class Settings(FromEnvironment):
     db: str | None = Field(default=None, repr=False)
     playbook: Path | None = None
     date_order: Literal["day-first", "month-first"] | None = None
-    doubt_threshold: float = Field(default=0.2, ge=0, le=1)
+    doubt_threshold: float = Field(default=DOUBT_THRESHOLD, ge=0, le=1)
 
     @cached_property
     def policy(self) -> Policy:
         return load_policy(self.playbook)
+
+    @cached_property
+    def models(self) -> "ModelSettings":
+        from parceldesk.settings.models import ModelSettings
+
+        return ModelSettings.load()
 
 
 load_settings = Settings.load
