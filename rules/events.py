@@ -168,6 +168,7 @@ class MessageDrafted(Event, name="message_drafted"):
     tone: Tone
     promise: Promise | None = None  # None where a person wrote to a customer with nothing to promise
     choices: tuple[Choice, ...] = ()
+    aside: bool = False  # a question about a reply, which leaves the case's own message standing
 
 
 class MessageMoved(Event, name="message_moved"):

@@ -130,7 +130,8 @@ def _action_settled(state: Shipment, event: e.ActionSettled) -> Changes:
 
 def _message_drafted(state: Shipment, draft: e.MessageDrafted) -> Changes:
     message = Message(draft, state.version + 1, draft.channel, draft.at)
-    return {"messages": {**state.messages, draft.message_id: message}, "message_id": draft.message_id}
+    current = state.message_id if draft.aside else draft.message_id
+    return {"messages": {**state.messages, draft.message_id: message}, "message_id": current}
 
 
 def _message_moved(state: Shipment, event: e.MessageMoved) -> Changes:

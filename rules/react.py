@@ -1,18 +1,23 @@
 """The work that each event leaves to be done outside the transaction."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
 from playbook.vocabulary import Priority
 from rules import events as e
-from rules.terms import MessageStatus, Timer
+from rules.terms import Attempt, MessageStatus, Timer
+
+_TIME_TO_BE_LISTED = timedelta(seconds=15)
+_TIME_FOR_A_RECEIPT = timedelta(hours=1)
 
 
 class JobKind(StrEnum):
     ADVISE = "advise"
     DISPATCH = "dispatch"
     SEND = "send"
+    RECONCILE = "reconcile"
+    READ_TEXT = "read_text"
     TIMER = "timer"
     ALERT = "alert"
     PUBLISH = "publish"
@@ -41,7 +46,11 @@ def react(event: e.Event) -> list[Job]:
         case e.ActionRequested():
             return [Job(kind, event.action_id, event.priority) for kind in (JobKind.DISPATCH, JobKind.PUBLISH)]
         case e.MessageMoved(status=MessageStatus.QUEUED):
-            return [Job(JobKind.SEND, event.message_id, event.priority, event.not_before)]
+            return [_for_attempt(JobKind.SEND, event, event.not_before)]
+        case e.MessageMoved(status=MessageStatus.UNKNOWN):
+            return [_for_attempt(JobKind.RECONCILE, event, event.at + _TIME_TO_BE_LISTED)]
+        case e.MessageMoved(status=MessageStatus.SENT, provider_id=str()):
+            return [_for_attempt(JobKind.RECONCILE, event, event.at + _TIME_FOR_A_RECEIPT)]
         case e.TimerSet():
             return [Job(JobKind.TIMER, event.timer, due_at=event.due_at)]
         case e.TimerFired(timer=Timer.WORK_ORDER):
@@ -55,3 +64,7 @@ def react(event: e.Event) -> list[Job]:
         case e.WorkOrderClosed():
             return [Job(JobKind.PUBLISH, event.order_id)]
     return []
+
+
+def _for_attempt(kind: JobKind, event: e.MessageMoved, due_at: datetime | None) -> Job:
+    return Job(kind, str(Attempt(event.message_id, event.attempt)), event.priority, due_at)

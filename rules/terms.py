@@ -1,6 +1,7 @@
 """The small closed sets that commands, events and state share."""
 
 from enum import StrEnum
+from typing import NamedTuple, Self
 
 from playbook.vocabulary import Package, Ranked, Size
 from rules.frozen import Frozen
@@ -68,6 +69,21 @@ class MessageStatus(Ranked):
     DROPPED = "dropped"
 
 
+class Attempt(NamedTuple):
+    """One try at a message. Its jobs and its receipts name it, so that neither is taken for a later try's."""
+
+    message_id: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.message_id}.{self.number}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        message_id, _, number = text.rpartition(".")
+        return cls(message_id, int(number))
+
+
 class Timer(StrEnum):
     ANSWER = "answer"
     LOCKER_PICKUP = "locker_pickup"
@@ -80,4 +96,5 @@ class ReplyKind(StrEnum):
     CHOICE = "choice"
     DETAILS = "details"  # a gate code or a unit number
     NEW_ADDRESS = "new_address"
+    THANKS = "thanks"
     UNCLEAR = "unclear"

@@ -10,7 +10,7 @@ from parceldesk.wiring import open_desk
 from tests.depot import Depot
 from tests.fakes.clock import FakeClock
 
-pytest_plugins = ["tests.services"]
+pytest_plugins = ["tests.providers", "tests.services"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -1,14 +1,32 @@
 """Everything that a worker runs."""
 
 from ledger.desk import Mode
+from parceldesk.jobs.dispatching import dispatching_lane
 from parceldesk.jobs.lanes import Chore, Lane
+from parceldesk.jobs.reconciling import reconciling_lane
+from parceldesk.jobs.retention import retention_chore
+from parceldesk.jobs.sending import sending_lane
 from parceldesk.jobs.worker import Worker
+from parceldesk.settings.messaging import MessagingSettings
+from parceldesk.settings.kafka import KafkaSettings
 from parceldesk.wiring import Desk
 
 
 def worker_for(desk: Desk) -> Worker:
     lanes: list[Lane] = [desk.advising]
-    chores: list[Chore] = []
+    chores: list[Chore] = [retention_chore(desk.ledger)]
     if desk.mode is Mode.LIVE:
-        pass
+        lanes += _publishing(desk)
+        messaging = MessagingSettings.load()
+        lanes += [lane(desk.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
     return Worker(desk.ledger, lanes, chores)
+
+
+def _publishing(desk: Desk) -> list[Lane]:
+    """With no brokers named, the records wait in the outbox for a worker that has some."""
+    kafka = KafkaSettings.load()
+    if not kafka.brokers:
+        return []
+    from parceldesk.jobs.publishing import publishing_lanes
+
+    return publishing_lanes(desk.ledger, kafka.cluster())

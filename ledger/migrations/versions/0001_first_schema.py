@@ -67,6 +67,7 @@ def _create_tables() -> None:
         sa.Column("name", sa.String(), nullable=True),
         sa.Column("phone", sa.String(), nullable=True),
         sa.Column("email", sa.String(), nullable=True),
+        sa.Column("imported_at", MOMENT, nullable=False),
         sa.PrimaryKeyConstraint("customer_id"),
     )
     op.create_table(
@@ -103,6 +104,9 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "erased_inputs", sa.Column("digest", sa.String(), nullable=False), sa.PrimaryKeyConstraint("digest")
+    )
+    op.create_table(
         "events",
         sa.Column("position", SERIAL, nullable=False),
         sa.Column("stream_kind", sa.String(), nullable=False),
@@ -116,6 +120,18 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("position"),
     )
     op.create_index("events_by_stream", "events", ["stream_kind", "stream_id", "version"], unique=True)
+    op.create_table(
+        "inbound_texts",
+        sa.Column("reply_id", sa.String(), nullable=False),
+        sa.Column("phone_digest", sa.String(), nullable=False),
+        sa.Column("recorded_at", MOMENT, nullable=False),
+        sa.Column("phone", sa.String(), nullable=True),
+        sa.Column("text", sa.String(), nullable=True),
+        sa.Column("asked_which", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("reply_id"),
+    )
+    op.create_index(op.f("ix_inbound_texts_phone_digest"), "inbound_texts", ["phone_digest"], unique=False)
+    op.create_index(op.f("ix_inbound_texts_recorded_at"), "inbound_texts", ["recorded_at"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("job_id", SERIAL, nullable=False),
@@ -220,6 +236,21 @@ def _create_tables() -> None:
     )
     op.create_index(op.f("ix_reservations_locker_id"), "reservations", ["locker_id"], unique=False)
     op.create_table(
+        "sends",
+        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("shipment_id", sa.String(), nullable=False),
+        sa.Column("customer_id", sa.String(), nullable=True),
+        sa.Column("channel", sa.String(), nullable=False),
+        sa.Column("started_at", MOMENT, nullable=False),
+        sa.Column("provider_id", sa.String(), nullable=True),
+        sa.Column("failed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("message_id", "attempt"),
+    )
+    op.create_index(op.f("ix_sends_provider_id"), "sends", ["provider_id"], unique=False)
+    op.create_index(op.f("ix_sends_started_at"), "sends", ["started_at"], unique=False)
+    op.create_index("sends_by_customer", "sends", ["customer_id", "started_at"], unique=False)
+    op.create_table(
         "shipments",
         sa.Column("shipment_id", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
@@ -255,6 +286,15 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("shipment_id", "version"),
         sqlite_with_rowid=False,
     )
+    op.create_table(
+        "tokens",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("scopes", sa.String(), nullable=False),
+        sa.Column("created_at", MOMENT, nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_index(op.f("ix_tokens_digest"), "tokens", ["digest"], unique=True)
     op.create_table(
         "users",
         sa.Column("name", sa.String(), nullable=False),

@@ -1,0 +1,1 @@
+"""Signed posts to the operator's own systems."""

@@ -1,0 +1,82 @@
+"""Put each action to dispatch, and report its answer."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ledger.jobs import Claim
+from ledger.outbox import is_held_back
+from ledger.store import Dossier, Ledger
+from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
+from parceldesk.providers import dispatch_poster
+from parceldesk.settings.messaging import MessagingSettings
+from rules.commands import Command, ReportAction
+from rules.react import JobKind
+from rules.state import Action
+from rules.terms import ActionStatus
+
+if TYPE_CHECKING:
+    from notifications.webhook.poster import Poster
+
+_NO_ANSWER = "Dispatch never confirmed this. It may have acted all the same, so check before asking again."
+
+log = logging.getLogger(__name__)
+
+
+def dispatching_lane(ledger: Ledger, settings: MessagingSettings) -> Lane:
+    is_open = partial(_may_dispatch, ledger)
+    if poster := dispatch_poster(settings):
+        return Lane(JobKind.DISPATCH, partial(_post, ledger, poster), concurrency=4, give_up=_give_up, is_open=is_open)
+    return Lane(JobKind.DISPATCH, _only_record, batch=500, give_up=_give_up, is_open=is_open)
+
+
+def _may_dispatch(ledger: Ledger) -> bool:
+    with ledger.reading() as connection:
+        return not is_held_back(connection, ledger.clock())
+
+
+def _only_record(claims: Sequence[Claim]) -> list[Done]:
+    return [_settled(claim, ActionStatus.RECORDED) for claim in claims]
+
+
+def _post(ledger: Ledger, poster: "Poster", claims: Sequence[Claim]) -> list[Result]:
+    (claim,) = claims
+    if not _may_dispatch(ledger):  # it may have been shut since the lane last looked
+        return [Later(claim, claim.due_at)]
+    dossier = ledger.dossiers([claim.shipment_id])[claim.shipment_id]
+    action = dossier.state.actions[claim.subject]
+    if action.status is not ActionStatus.REQUESTED:
+        return [Done(claim)]
+    answer = poster.post(claim.subject, _payload(dossier, action))
+    if answer.accepted:
+        return [_settled(claim, ActionStatus.ACCEPTED)]
+    if answer.refused:
+        said = "".join(filter(str.isprintable, " ".join(answer.text.split())))
+        return [_settled(claim, ActionStatus.REFUSED, f"{answer.status} {said}".strip())]
+    log.warning("dispatch gave %s to action %s", answer.status or "no answer", claim.subject)
+    return [Failed(claim)]
+
+
+def _payload(dossier: Dossier, action: Action) -> dict[str, object]:
+    state, request = dossier.state, action.request
+    data = {
+        "action_id": request.action_id,
+        "action": request.kind,
+        "shipment_id": state.shipment_id,
+        "sequence": action.version,
+        "case_id": action.case_id,
+        "customer_id": state.parcel.customer_id,
+        **request.model_dump(include={"priority", "steps", "locker_id", "by", "amount"}),
+        "details": dossier.texts.get(action.version, {}).get("details"),
+    }
+    return {"type": f"action.{request.kind}", "timestamp": request.at, "data": data}
+
+
+def _settled(claim: Claim, status: ActionStatus, reason: str | None = None) -> Done:
+    return Done(claim, [ReportAction(claim.shipment_id, claim.subject, status, reason)])
+
+
+def _give_up(claim: Claim) -> list[Command]:
+    """Taken as a refusal, so that the slot is freed and the message does not wait for ever."""
+    return [ReportAction(claim.shipment_id, claim.subject, ActionStatus.REFUSED, _NO_ANSWER)]

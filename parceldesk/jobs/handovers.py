@@ -1,0 +1,60 @@
+"""Record what a provider said of an attempt, whether in its answer, in a receipt or in a listing."""
+
+from collections.abc import Collection
+
+from ledger import outbox
+from ledger.imports import set_switch
+from ledger.reference import opt_out_switch
+from ledger.store import Ledger
+from ledger.transaction import Transaction
+from playbook.vocabulary import Channel
+from rules.commands import CallAPerson
+from rules.escalation import PROVIDER_TROUBLE, SENDING_PAUSED
+from rules.handover import Handover, Remedy, report_of
+from rules.sending import channels_left
+from rules.terms import DESK, Attempt
+
+_TROUBLE = f"{DESK}provider"
+
+
+def channel_stream(channel: Channel) -> str:
+    return f"{DESK}{channel.lower()}"
+
+
+def record_handover(
+    ledger: Ledger, configured: Collection[Channel], shipment_id: str, attempt: Attempt, handover: Handover
+) -> None:
+    """Old news changes nothing, so a replayed receipt cannot pause a channel or suppress a number again."""
+    state, around, texts = ledger.dossiers([shipment_id])[shipment_id]
+    message = state.messages[attempt.message_id]
+    left = channels_left(message, texts.get(message.version, {}), around, ledger.policy)
+    report = report_of(
+        shipment_id, attempt, message, handover, [each for each in left if each in configured], around.now
+    )
+    phone, reason = around.customer and around.customer.phone, handover.reason or ""
+    with ledger.transaction() as transaction:
+        (applied,) = transaction.apply([report])
+        if applied.error:
+            raise applied.error
+        if not applied.events:
+            return
+        outbox.note_handover(transaction.connection, attempt, handover)
+        if handover.remedy is Remedy.SUPPRESS and phone:
+            set_switch(transaction, opt_out_switch(phone, ledger.digest), True, reason)
+        elif handover.remedy is Remedy.PAUSE:
+            _pause(transaction, message.channel, reason)
+    if handover.remedy is Remedy.REPORT:
+        _report(ledger, shipment_id, reason)
+
+
+def _pause(transaction: Transaction, channel: Channel, reason: str) -> None:
+    if set_switch(transaction, outbox.PAUSES[channel], True, reason):
+        note = f"{channel} is paused: {reason}. Mend that, then run `parceldesk sending resume`."
+        # Whoever holds this stream's lock waits for no other, so taking it out of order cannot deadlock.
+        transaction.apply([CallAPerson(channel_stream(channel), SENDING_PAUSED, note)])
+
+
+def _report(ledger: Ledger, shipment_id: str, reason: str) -> None:
+    """One notice stands for every text that fails like this while it is open."""
+    if not ledger.shipment(_TROUBLE).open_order:
+        ledger.execute(CallAPerson(_TROUBLE, PROVIDER_TROUBLE, f"A text about {shipment_id} failed: {reason}."))

@@ -1,0 +1,123 @@
+"""Empty the outbox: look once more, record the attempt, and only then call the provider."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from inbox.choice.links import Invitation, Links
+from ledger import outbox
+from ledger.jobs import Claim
+from ledger.store import Dossier, Ledger
+from ledger.transaction import Transaction
+from parceldesk.jobs.handovers import record_handover
+from parceldesk.jobs.lanes import Done, Lane, Later, Result, call_a_person
+from parceldesk.providers import email_sender, sms_sender
+from parceldesk.settings.messaging import MessagingSettings
+from playbook.vocabulary import Channel
+from rules.commands import Command, ReportMessage
+from rules.handover import Handover
+from rules.inputs import Customer
+from rules.react import JobKind
+from rules.sending import Abandon, Outlook, Send, Wait, expires_at, last_look, texting_hours
+from rules.state import Message
+from rules.terms import Attempt, MessageStatus
+
+RECEIPTS_PATH = "/webhooks/twilio/status"
+
+_SENDS_PER_THREAD = 120  # in a minute
+_MOST_THREADS = 8
+
+
+def sending_lane(ledger: Ledger, settings: MessagingSettings) -> Lane:
+    clerk = _Clerk(ledger, settings)
+    threads = min(1 + settings.sends_per_minute // _SENDS_PER_THREAD, _MOST_THREADS)
+    return Lane(JobKind.SEND, clerk.work, concurrency=threads, give_up=give_up_on_message, is_open=clerk.is_open)
+
+
+def give_up_on_message(claim: Claim) -> list[Command]:
+    return [_report(claim, MessageStatus.FAILED, "sending it kept failing"), *call_a_person(claim)]
+
+
+def _report(
+    claim: Claim, status: MessageStatus, reason: str | None = None, channel: Channel | None = None
+) -> ReportMessage:
+    message_id, number = Attempt.parse(claim.subject)
+    return ReportMessage(claim.shipment_id, message_id, status, number, channel, reason)
+
+
+class _Clerk:
+    def __init__(self, ledger: Ledger, settings: MessagingSettings) -> None:
+        self._ledger, self._settings, self._links = ledger, settings, Links(ledger)
+        self._sms, self._email = sms_sender(settings), email_sender(settings)
+
+    def is_open(self) -> bool:
+        with self._ledger.reading() as connection:
+            return outbox.has_room(connection, self._ledger.clock(), self._settings.sends_per_minute)
+
+    def work(self, claims: Sequence[Claim]) -> list[Result]:
+        return [self._send(claim) for claim in claims]
+
+    def _send(self, claim: Claim) -> Result:
+        attempt, dossier = Attempt.parse(claim.subject), self._ledger.dossiers([claim.shipment_id])[claim.shipment_id]
+        message = dossier.state.messages[attempt.message_id]
+        if (message.attempt, message.status) == (attempt.number, MessageStatus.SENDING):
+            return Done(claim, [_report(claim, MessageStatus.UNKNOWN, "the worker stopped while sending it")])
+        if (message.attempt, message.status) != (attempt.number, MessageStatus.QUEUED):
+            return Done(claim)
+        with (
+            self._ledger.transaction() as transaction,
+            outbox.one_sender_at_a_time(transaction.connection, claim.shipment_id),
+        ):
+            started = self._start(transaction, claim, dossier, message)
+        if not isinstance(started, Send):
+            return started
+        handover = self._hand_over(started.channel, attempt, dossier, message)
+        record_handover(self._ledger, self._settings.channels, claim.shipment_id, attempt, handover)
+        return Done(claim)
+
+    def _start(self, transaction: Transaction, claim: Claim, dossier: Dossier, message: Message) -> Send | Result:
+        connection, now = transaction.connection, transaction.now
+        if not outbox.has_room(connection, now, self._settings.sends_per_minute):
+            return Later(claim, claim.due_at)  # it keeps its place, and the lane is shut until there is room
+        match verdict := self._last_look(transaction, dossier, message):
+            case Wait(until):
+                return Later(claim, until)
+            case Abandon(status, reason):
+                return Done(claim, [_report(claim, status, reason)])
+        (applied,) = transaction.apply([_report(claim, MessageStatus.SENDING, channel=verdict.channel)])
+        if applied.error:
+            raise applied.error
+        if not applied.events:  # it was withdrawn, or another worker got here first
+            return Later(claim, now)
+        outbox.start_send(connection, applied.state, Attempt.parse(claim.subject), verdict.channel, now)
+        return verdict
+
+    def _last_look(self, transaction: Transaction, dossier: Dossier, message: Message) -> Send | Wait | Abandon:
+        (state, around, texts), connection, policy = dossier, transaction.connection, transaction.policy
+        midnight = texting_hours(around.customer, policy).day_began(around.now)
+        texts_today = outbox.texts_since(connection, state.parcel.customer_id, midnight)
+        outlook = Outlook(self._settings.channels, outbox.pauses(connection), texts_today)
+        return last_look(state, message, texts.get(message.version, {}), around, outlook, policy)
+
+    def _hand_over(self, channel: Channel, attempt: Attempt, dossier: Dossier, message: Message) -> Handover:
+        customer, texts, now = dossier.around.customer, dossier.texts[message.version], dossier.around.now
+        assert customer
+        if channel is Channel.SMS:
+            return self._text(customer, texts["sms"], attempt, message, now)
+        return self._mail(customer, texts, Invitation(dossier.state.shipment_id, attempt.message_id), now)
+
+    def _text(self, customer: Customer, body: str, attempt: Attempt, message: Message, now: datetime) -> Handover:
+        assert self._sms
+        assert customer.phone
+        policy = self._ledger.policy
+        # Twilio can queue a text for hours, and must not let it go stale or into the night.
+        latest = min(texting_hours(customer, policy).closing(now), expires_at(message, customer, policy))
+        receipts_to = f"{self._settings.public_url}{RECEIPTS_PATH}?attempt={attempt}"
+        return self._sms.send(customer.phone, body, receipts_to, latest - now)
+
+    def _mail(self, customer: Customer, texts: Mapping[str, str], invitation: Invitation, now: datetime) -> Handover:
+        assert self._email
+        assert customer.email
+        body = texts["email"]
+        if base := self._settings.public_url:
+            body += f"\n\nAnswer us here: {base}{self._links.path_for(invitation, now)}"
+        return self._email.send(customer.email, texts["subject"], body, invitation.message_id)

@@ -1,0 +1,34 @@
+"""An operator's webhook, which checks each signature with the scheme's own library."""
+
+from base64 import b64encode
+from collections import deque
+
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from tests.fakes.loopback import Loopback
+
+SECRET = "whsec_" + b64encode(b"a key that only the tests use").decode()
+
+
+class FakeDispatch(Loopback):
+    """`answers` go to the next posts, in order: a status, or "drop" after reading it. After those, `usual`."""
+
+    def __init__(self):
+        self.posts, self.keys, self.answers, self.usual = [], [], deque(), 200
+
+    @property
+    def environment(self):
+        return {"PARCELDESK_DISPATCH_URL": f"{self.url}/actions", "PARCELDESK_DISPATCH_SECRET": SECRET}
+
+    @property
+    def actions(self):
+        return [post["data"]["action"] for post in self.posts]
+
+    def answer(self, request, body):
+        try:
+            self.posts.append(Webhook(SECRET).verify(body, dict(request.headers)))
+        except WebhookVerificationError:
+            return 401, b"{}"
+        self.keys.append(request.headers["Idempotency-Key"])
+        status = self.answers.popleft() if self.answers else self.usual
+        return None if status == "drop" else (status, b'{"reason": "no van today"}' if status >= 400 else b"{}")
