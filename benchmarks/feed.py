@@ -20,7 +20,7 @@ START = datetime(2026, 3, 2, 6, tzinfo=UTC)
 ZIPS = [str(60601 + number) for number in range(200)]
 SCANS_PER_CUSTOMER = 10
 
-_SECONDS_BETWEEN_SHIPMENTS = 7
+_JOURNEY = timedelta(seconds=70_000)  # about what one takes
 _STREETS = ("Alder Way", "Canal Street", "Mill Road", "Harbor Drive", "Linden Avenue", "Foundry Lane", "Park Row")
 _PLACES = ("Joliet", "Aurora", "Elgin", "Gary", "Rockford", "Kenosha", "Peoria", "Naperville")
 _ROUTINE = {
@@ -42,9 +42,9 @@ _EXCEPTIONS = [
 ]
 
 
-def scans(count: int, seed: int = 1) -> Iterator[Row]:
+def scans(count: int, seed: int = 1, on_their_way: int = 10_000) -> Iterator[Row]:
     """In time order."""
-    return islice(_interleaved(Random(seed), max(1, count // SCANS_PER_CUSTOMER)), count)
+    return islice(_interleaved(Random(seed), max(1, count // SCANS_PER_CUSTOMER), _JOURNEY / on_their_way), count)
 
 
 def customers(count: int) -> Iterator[Row]:
@@ -86,11 +86,11 @@ def write_csv(path: Path, rows: Iterable[Row]) -> Path:
     return path
 
 
-def _interleaved(random: Random, customer_count: int) -> Iterator[Row]:
+def _interleaved(random: Random, customer_count: int, gap: timedelta) -> Iterator[Row]:
     upcoming: list[tuple[datetime, int, Row]] = []
     serial = counting()
     for number in counting():
-        begins = START + timedelta(seconds=number * _SECONDS_BETWEEN_SHIPMENTS)
+        begins = START + number * gap
         while upcoming and upcoming[0][0] <= begins:
             yield heapq.heappop(upcoming)[2]
         for at, row in _journey(random, begins, number, customer_count):

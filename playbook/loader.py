@@ -52,10 +52,6 @@ def policy_with(overrides: Mapping[str, Any]) -> Policy:
     return policy
 
 
-def dump_policy(policy: Policy) -> str:
-    return yaml.safe_dump(policy.model_dump(mode="json", exclude_defaults=True), sort_keys=False, allow_unicode=True)
-
-
 @cache
 def _defaults() -> dict[str, Any]:
     return dict(yaml.safe_load(files("playbook").joinpath("default.yaml").read_bytes()))
