@@ -2,12 +2,12 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url
 
 WAIT_SECONDS = 30
 _SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -64000", "wal_autocheckpoint = 16000")
@@ -23,7 +23,7 @@ class StoreUnavailableError(StoreError):
 
 class Database:
     def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS) -> None:
-        self.url = parse_url(url)
+        self.url, self._wait_seconds = parse_url(url), wait_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = (_sqlite_engine if self.is_sqlite else _postgres_engine)(self.url, wait_seconds)
 
@@ -49,11 +49,28 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def forget_deleted(self) -> None:
-        """Deleted text stays in SQLite's write-ahead log until that is emptied."""
-        if self.is_sqlite:
-            with self._plain_errors(), self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def forget_deleted(self, tables: Iterable[Table]) -> None:
+        """Remove the copies that the database itself has made of rows since deleted from these tables."""
+        with self.writing() as connection:
+            for table in tables:
+                (_write_afresh if self.is_sqlite else _sample_afresh)(connection, table)
+        deadline = time.monotonic() + self._wait_seconds
+        while not self.empty_wal():
+            if time.monotonic() > deadline:
+                raise StoreUnavailableError(
+                    f"The rows are deleted, but another process is reading {self}, so copies remain in its "
+                    "write-ahead log. Run this again when it has finished."
+                )
+            time.sleep(0.1)
+
+    def empty_wal(self) -> bool:
+        """Deleted text stays in SQLite's write-ahead log until that is emptied. False if a reader is in the way."""
+        if not self.is_sqlite:
+            return True
+        with self._plain_errors(), self._engine.connect() as connection:
+            connection.detach()  # so that no one else gets its short wait, which holds writers up for less
+            connection.exec_driver_sql("PRAGMA busy_timeout = 1000")
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -84,6 +101,19 @@ def parse_url(text: str) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     raise StoreError("The database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME.")
+
+
+def _write_afresh(connection: Connection, table: Table) -> None:
+    """`secure_delete` zeroes a row where it lies, but not where it lay before SQLite last moved it between pages."""
+    connection.exec_driver_sql(f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}")
+    connection.exec_driver_sql(f"DELETE FROM {table.name}")
+    connection.exec_driver_sql(f"INSERT INTO {table.name} SELECT * FROM temp.kept")
+    connection.exec_driver_sql("DROP TABLE temp.kept")
+
+
+def _sample_afresh(connection: Connection, table: Table) -> None:
+    """PostgreSQL's planner keeps sample values of each column."""
+    connection.exec_driver_sql(f"ANALYZE {table.name}")
 
 
 def _sqlite_engine(url: URL, wait_seconds: float) -> Engine:

@@ -20,6 +20,8 @@ class Mode(StrEnum):
 
 class Noted(StrEnum):
     LAST_SCAN = "last_scan_at"
+    LAST_ERASURE = "last_erasure_at"
+    NEXT_ALERT = "next_alert_at"
     CATCHING_UP_UNTIL = "catching_up_until"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from ledger.bulk import IfPresent, Row, locked, write
+from ledger.bulk import IfPresent, Row, among, locked, write
 from ledger.log import event_row
 from ledger.project import Projector
 from ledger.reference import lockers_by_id, on_file
@@ -31,6 +31,7 @@ def import_customers(transaction: Transaction, updates: Sequence[Customer]) -> i
                 known[update.customer_id] = version + 1, after
                 changes.append(known[update.customer_id])
         _write_customers(transaction, changes)
+        _note_still_listed(transaction, ids - {each.customer.customer_id for _, each in changes})
     return len(changes)
 
 
@@ -74,9 +75,16 @@ def _write_customers(transaction: Transaction, changes: Sequence[tuple[int, OnFi
     _append(transaction, Stream.CUSTOMER, appended)
     latest: dict[str, Row] = {
         each.customer.customer_id: each.customer.model_dump(include={"customer_id", *CONTACT_FIELDS})
+        | {"imported_at": now}
         for _, each in changes
     }
     write(transaction.connection, contacts, list(latest.values()), IfPresent.REPLACE)
+
+
+def _note_still_listed(transaction: Transaction, ids: set[str]) -> None:
+    """Retention counts a contact's age from here."""
+    listed = among(transaction.connection, contacts.c.customer_id, ids)
+    transaction.connection.execute(contacts.update().where(listed).values(imported_at=transaction.now))
 
 
 def _append(transaction: Transaction, kind: Stream, appended: Sequence[Appended]) -> None:

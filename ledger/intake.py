@@ -1,22 +1,24 @@
 """The one way in for scans and reference data, whether from a file, a topic or the API."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ledger import desk
+from ledger.erased import forget_texts, missed_by_erasure
 from ledger.imports import import_customers, import_lockers
 from ledger.rejections import Origin, forget_rejections, keep_rejections, stored_rejections
 from ledger.store import Ledger
 from ledger.transaction import Applied, Transaction
 from playbook.vocabulary import Outcome
-from rules.commands import DescribeParcel, RecordScan, RefusedError, read_scan
+from rules.commands import DescribeParcel, EraseShipment, RecordScan, RefusedError, read_scan
 from rules.events import ExceptionRaised, ScanRecorded
 from rules.inputs import Customer, Locker, Rejection, Scan, ShipmentDetails
-from rules.normalise import Normaliser, UnreadableError, parse_object, rejection
+from rules.normalise import Normaliser, Parsed, UnreadableError, parse_object, rejection
 
-Kind = Literal["scans", "customers", "lockers", "shipments"]
+ReferenceKind = Literal["customers", "lockers", "shipments"]
+Kind = Literal["scans", ReferenceKind]
 Reference = Customer | Locker | ShipmentDetails
 
 # A loader that dies stops holding back timers and senders after this long.
@@ -51,13 +53,26 @@ class Intake:
 
     def read(self, kind: Kind, content: bytes | str) -> Scan | Reference | Rejection:
         """One JSON message."""
+        if kind == "scans":
+            return self.read_scan(content)
+        parsed = self.read_reference(kind, content)
+        return parsed if isinstance(parsed, Rejection) else parsed.value
+
+    def read_scan(self, content: bytes | str) -> Scan | Rejection:
         try:
-            fields = parse_object(content)
-            if kind == "scans":
-                return self.normaliser.scan(fields, self.ledger.clock())
-            if kind == "customers":
-                return self.normaliser.customer(fields).value
-            return (self.normaliser.locker if kind == "lockers" else self.normaliser.shipment)(fields).value
+            return self.normaliser.scan(parse_object(content), self.ledger.clock())
+        except UnreadableError as error:
+            return rejection(error, content)
+        except Exception as error:  # or one message would stop its partition for good
+            log.exception("reading a message of %s failed", kind)
+            return rejection(f"Reading this message failed ({type(error).__name__}).", content)
+
+    def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
+        normaliser = self.normaliser
+        readers: dict[str, Callable[[dict[str, object]], Parsed[Any]]]
+        readers = {"customers": normaliser.customer, "lockers": normaliser.locker, "shipments": normaliser.shipment}
+        try:
+            return readers[kind](parse_object(content))
         except UnreadableError as error:
             return rejection(error, content)
 
@@ -70,7 +85,7 @@ class Intake:
         results: list[Taken | Rejection] = [row for _, row in rows]  # type: ignore[misc]
         with self.ledger.transaction() as transaction:
             self._stamp(transaction, has_scans=bool(scans))
-            for (index, command), applied in zip(scans, transaction.apply([row for _, row in scans]), strict=True):
+            for (index, command), applied in zip(scans, _record(transaction, [row for _, row in scans]), strict=True):
                 results[index] = _failed(command.scan, applied.error) if applied.error else _taken(command, applied)
             rejected = [(row[0], each) for row, each in zip(rows, results, strict=True) if type(each) is Rejection]
             keep_rejections(transaction, "scans", rejected)
@@ -79,6 +94,11 @@ class Intake:
             if scans:
                 desk.note_time(transaction.connection, desk.Noted.LAST_SCAN, transaction.now)
         return [_rejected(each) if isinstance(each, Rejection) else each for each in results]
+
+    def stamp(self) -> None:
+        """Make the database live or a rehearsal now, without waiting for its first scans."""
+        with self.ledger.transaction() as transaction:
+            self._stamp(transaction, has_scans=True)
 
     def caught_up(self) -> None:
         with self.ledger.transaction() as transaction:
@@ -122,6 +142,13 @@ class Intake:
         if stamped is None and has_scans:
             stamped = desk.Mode(desk.settle(transaction.connection, "mode", self.mode))
         desk.check_mode(stamped, self.mode)
+
+
+def _record(transaction: Transaction, scans: list[RecordScan]) -> list[Applied]:
+    missed = missed_by_erasure(transaction.connection, scans)
+    applied = transaction.apply([*scans, *map(EraseShipment, missed)])
+    forget_texts(transaction.connection, missed)
+    return applied[: len(scans)]
 
 
 def _taken(command: RecordScan, applied: Applied) -> Taken:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from ledger import desk
 from ledger.bulk import IfPresent, among, write
+from ledger.erased import erased_rejections
 from ledger.jobs import enqueue, job_row
 from ledger.tables.personal import rejections
 from ledger.transaction import Transaction
@@ -35,6 +36,8 @@ class StoredRejection(NamedTuple):
 def keep_rejections(transaction: Transaction, kind: str, rejected: Iterable[tuple[Origin, Rejection]]) -> None:
     connection, now = transaction.connection, transaction.now
     by_id = {transaction.digest(f"{kind}|{origin.place}|{each.content}"): (origin, each) for origin, each in rejected}
+    erased = erased_rejections(transaction, [each for _, each in by_id.values()])
+    by_id = {key: (origin, each) for key, (origin, each) in by_id.items() if each not in erased}
     if not by_id:
         return
     column = rejections.c.rejection_id

@@ -6,12 +6,12 @@ from datetime import timedelta
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ledger import jobs
 from ledger.decisions import StoredDecision, decisions_by_id
 from ledger.desk import Mode
-from ledger.intake import Taken, prepare
+from ledger.intake import ReferenceKind, Taken, prepare
 from ledger.records import Record, decision_record, record_of
 from ledger.rejections import Origin
 from parceldesk.jobs.lanes import Done, Result, attempt, settle
@@ -24,7 +24,6 @@ from streams.files import read_reference, sorted_scans
 BATCH_ROWS = 5_000
 _WHILE_WE_DECIDE = timedelta(minutes=30)
 
-ReferenceKind = Literal["customers", "lockers", "shipments"]
 Progress = Callable[[int, int | None], None]  # rows done, of a total that is unknown while the file is being read
 Line = tuple[int, RecordScan | Rejection]
 

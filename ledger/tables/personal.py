@@ -26,6 +26,7 @@ class ContactRow(SQLModel, table=True):
     name: str | None
     phone: str | None
     email: str | None
+    imported_at: datetime = moment()  # when an import last listed the customer, changed or not
 
 
 class RejectionRow(SQLModel, table=True):

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli import files, playbook, processes, serve, store
+from parceldesk.cli import files, kafka, playbook, privacy, processes, serve, store, tokens
 from parceldesk.errors import as_parceldesk_errors
 
 app = typer.Typer(
@@ -20,9 +20,15 @@ app.command()(files.run)
 app.command("import")(files.import_)
 app.command()(serve.serve)
 app.command()(processes.worker)
+app.command()(processes.consume)
+app.command()(kafka.publish)
 app.command()(store.explain)
 app.command()(store.export)
 app.command()(store.rebuild)
+app.command()(privacy.erase)
+app.add_typer(tokens.app, name="token")
+app.add_typer(kafka.topics, name="topics")
+app.add_typer(kafka.rejected, name="rejected")
 app.add_typer(playbook.app, name="playbook")
 
 

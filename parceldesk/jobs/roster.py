@@ -7,8 +7,8 @@ from parceldesk.jobs.reconciling import reconciling_lane
 from parceldesk.jobs.retention import retention_chore
 from parceldesk.jobs.sending import sending_lane
 from parceldesk.jobs.worker import Worker
-from parceldesk.settings.messaging import MessagingSettings
 from parceldesk.settings.kafka import KafkaSettings
+from parceldesk.settings.messaging import MessagingSettings
 from parceldesk.wiring import Desk
 
 

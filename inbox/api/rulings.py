@@ -1,0 +1,75 @@
+"""The body that decides a work order."""
+
+from typing import Literal, Self
+
+from fastapi import HTTPException
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from inbox.api.paging import NO_NULS
+from playbook.vocabulary import Resolution
+from rules.commands import Rule
+from rules.deciding.orders import MAX_COMMENT_LENGTH
+from rules.messages.compose import MAX_EMAIL_LENGTH
+from rules.normalise.limits import MAX_ID_CHARS
+from rules.plan import HOLD, Course
+from rules.terms import Verdict
+
+
+class Ruling(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    revision: int = Field(description="Of the work order, as you last read it.")
+    verdict: Literal["approved", "overridden", "dismissed", "acknowledged"]
+    resolution: Literal["RESCHEDULE", "REROUTE_TO_LOCKER", "REPLACE", "RETURN_TO_SENDER", "PROCEED"] | None = Field(
+        default=None, description="For an override."
+    )
+    hold: bool = Field(default=False, description="With RESCHEDULE: keep the parcel at the depot.")
+    locker_id: str | None = Field(
+        default=None,
+        max_length=MAX_ID_CHARS,
+        pattern=NO_NULS,
+        description="With REROUTE_TO_LOCKER. The first eligible one if left out.",
+    )
+    reason: str | None = Field(
+        default=None, max_length=MAX_COMMENT_LENGTH, pattern=NO_NULS, description="An override needs one."
+    )
+    message: str | None = Field(
+        default=None, max_length=MAX_EMAIL_LENGTH, pattern=NO_NULS, description="Sent in place of the drafted message."
+    )
+
+    @model_validator(mode="after")
+    def _nothing_would_be_ignored(self) -> Self:
+        if self.resolution and self.verdict != "overridden":
+            raise ValueError("resolution goes only with the verdict overridden.")
+        if self.hold and self.resolution != Resolution.RESCHEDULE:
+            raise ValueError("hold goes only with the resolution RESCHEDULE.")
+        if self.locker_id and self.resolution != Resolution.REROUTE_TO_LOCKER:
+            raise ValueError("locker_id goes only with the resolution REROUTE_TO_LOCKER.")
+        if self.message and self.verdict == "dismissed":
+            raise ValueError("A dismissal sends no message.")
+        return self
+
+    def as_command(self, shipment_id: str, by: str) -> Rule:
+        verdict = Verdict(self.verdict)
+        return Rule(shipment_id, by, self.revision, verdict, self._course(), self.reason or "", self.message)
+
+    def _course(self) -> Course | None:
+        if self.resolution is None:
+            return None
+        return HOLD if self.hold else Course(resolution=Resolution(self.resolution), locker_id=self.locker_id or None)
+
+
+TAKES_A_RULING = {
+    "requestBody": {"required": True, "content": {"application/json": {"schema": Ruling.model_json_schema()}}}
+}
+
+
+def read_ruling(body: bytes) -> Ruling:
+    try:
+        return Ruling.model_validate_json(body)
+    except ValidationError as error:
+        faults = error.errors(include_input=False)
+    if faults[0]["type"] == "json_invalid":
+        raise HTTPException(400, f"{faults[0]['msg']}.")
+    raise RequestValidationError(faults)

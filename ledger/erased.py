@@ -1,0 +1,66 @@
+"""Keep input that arrives again, or late, from bringing an erased customer's data back."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, select
+
+from ledger import desk
+from ledger.bulk import IfPresent, among, write
+from ledger.tables.erasure import erased_inputs
+from ledger.tables.personal import texts
+from ledger.tables.projections import customers, shipments
+from ledger.transaction import Transaction
+from rules.commands import RecordScan
+from rules.inputs import Rejection
+
+
+def remember_erasure(transaction: Transaction, contents: Iterable[str]) -> None:
+    rows = [{"digest": digest} for digest in sorted(set(map(transaction.digest, contents)))]
+    write(transaction.connection, erased_inputs, rows, IfPresent.KEEP)
+    desk.note_time(transaction.connection, desk.Noted.LAST_ERASURE, transaction.now)
+
+
+def erased_rejections(transaction: Transaction, rejected: Collection[Rejection]) -> set[Rejection]:
+    """Those that were erased before, or that name an erased customer or one of their shipments."""
+    connection = transaction.connection
+    if not rejected or desk.time_of(connection, desk.Noted.LAST_ERASURE) is None:
+        return set()
+    digests = {each: transaction.digest(each.content) for each in rejected}
+    column = erased_inputs.c.digest
+    seen = set(connection.scalars(select(column).where(among(connection, column, digests.values()))))
+    owners = _owners(connection, {each.shipment_id for each in rejected if each.shipment_id})
+    gone = _erased_at(connection, {*owners.values(), *(each.customer_id for each in rejected if each.customer_id)})
+    return {
+        each
+        for each in rejected
+        if digests[each] in seen or each.customer_id in gone or owners.get(each.shipment_id or "") in gone
+    }
+
+
+def missed_by_erasure(connection: Connection, commands: Sequence[RecordScan]) -> list[str]:
+    """Shipments that an erasure would have covered, had these scans from before it arrived in time."""
+    last = desk.time_of(connection, desk.Noted.LAST_ERASURE)
+    old = [each.scan for each in commands if each.scan.customer_id and each.scan.at <= last] if last else []
+    gone = _erased_at(connection, {scan.customer_id for scan in old if scan.customer_id})
+    ids = {scan.shipment_id for scan in old if (when := gone.get(scan.customer_id or "")) and scan.at <= when}
+    return sorted(ids - _owners(connection, ids).keys())
+
+
+def forget_texts(connection: Connection, shipment_ids: Collection[str]) -> None:
+    if shipment_ids:
+        connection.execute(delete(texts).where(among(connection, texts.c.shipment_id, shipment_ids)))
+
+
+def _owners(connection: Connection, shipment_ids: Collection[str]) -> dict[str, str]:
+    if not shipment_ids:
+        return {}
+    query = select(shipments.c.shipment_id, shipments.c.customer_id).where(shipments.c.customer_id.is_not(None))
+    return dict(connection.execute(query.where(among(connection, shipments.c.shipment_id, shipment_ids))).all())
+
+
+def _erased_at(connection: Connection, customer_ids: Collection[str]) -> dict[str, datetime]:
+    if not customer_ids:
+        return {}
+    query = select(customers.c.customer_id, customers.c.erased_at).where(customers.c.erased_at.is_not(None))
+    return dict(connection.execute(query.where(among(connection, customers.c.customer_id, customer_ids))).all())

@@ -1,0 +1,78 @@
+"""Remove personal data that has grown old. Each batch is a short transaction, and is chosen outside any lock."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, except_, select
+
+from ledger.bulk import among
+from ledger.log import RecentShipments, load_shipments
+from ledger.rejections import forget_rejections
+from ledger.store import Ledger
+from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.projections import cases, shipments, work_orders
+from rules.state import Shipment
+
+BATCH = 500
+
+
+def expire_rejections(ledger: Ledger, before: datetime) -> Iterator[int]:
+    """Yields the rows removed by each batch, as the others here do."""
+    old = select(rejections.c.rejection_id).where(rejections.c.recorded_at < before).limit(BATCH)
+    while True:
+        with ledger.reading() as connection:
+            ids = connection.scalars(old).all()
+        if not ids:
+            return
+        with ledger.transaction() as transaction:
+            forget_rejections(transaction.connection, ids)
+        yield len(ids)
+
+
+def expire_texts(ledger: Ledger, before: datetime) -> Iterator[int]:
+    after = ""
+    while True:
+        with ledger.reading() as connection:
+            states = _with_old_texts(connection, before, after)
+        if not states:
+            return
+        after = states[-1].shipment_id
+        if ids := [state.shipment_id for state in states if not _needs_its_texts(state, before)]:
+            with ledger.transaction() as transaction:
+                old = among(transaction.connection, texts.c.shipment_id, ids) & (texts.c.recorded_at < before)
+                removed = transaction.connection.execute(delete(texts).where(old)).rowcount
+            yield removed
+
+
+def expire_contacts(ledger: Ledger, before: datetime) -> Iterator[int]:
+    with ledger.reading() as connection:
+        idle = _idle_customers(connection, before)
+    for start in range(0, len(idle), BATCH):
+        with ledger.transaction() as transaction:
+            chosen = among(transaction.connection, contacts.c.customer_id, idle[start : start + BATCH])
+            still_old = delete(contacts).where(chosen, contacts.c.imported_at < before)
+            removed = transaction.connection.execute(still_old).rowcount
+        yield removed
+
+
+def _with_old_texts(connection: Connection, before: datetime, after: str) -> list[Shipment]:
+    key = texts.c.shipment_id
+    query = select(key).distinct().where(key > after, texts.c.recorded_at < before).order_by(key).limit(BATCH)
+    return list(load_shipments(connection, connection.scalars(query).all(), RecentShipments()).values())
+
+
+def _needs_its_texts(state: Shipment, before: datetime) -> bool:
+    marks, _, progress = state.trail
+    under_way = not progress.ended and bool(marks) and marks[-1].at >= before
+    unsent = any(message.unsent for message in state.messages.values())
+    return bool(under_way or unsent or state.open_case or state.open_order or state.unanswered_actions)
+
+
+def _idle_customers(connection: Connection, before: datetime) -> list[str]:
+    idle = except_(
+        select(contacts.c.customer_id).where(contacts.c.imported_at < before),
+        select(shipments.c.customer_id).where(shipments.c.last_scan_at >= before),
+        select(cases.c.customer_id).where(cases.c.closed_at.is_(None) | (cases.c.closed_at >= before)),
+        select(work_orders.c.customer_id).where(work_orders.c.closed_at.is_(None)),
+    )
+    return list(connection.scalars(idle))

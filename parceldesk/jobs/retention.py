@@ -1,0 +1,28 @@
+"""Apply the retention settings, every hour."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+
+from ledger.retention import expire_contacts, expire_rejections, expire_texts
+from ledger.store import Ledger
+from parceldesk.jobs.lanes import Chore
+from parceldesk.settings.retention import RetentionSettings
+
+log = logging.getLogger(__name__)
+
+
+def retention_chore(ledger: Ledger) -> Chore:
+    return Chore(timedelta(hours=1), partial(expire, ledger, RetentionSettings.load()))
+
+
+def expire(ledger: Ledger, settings: RetentionSettings) -> None:
+    now, days = ledger.clock(), settings.retention_days
+    rejection_days = min(settings.rejection_days, days or settings.rejection_days)
+    removed = sum(expire_rejections(ledger, now - timedelta(days=rejection_days)))
+    if days:
+        before = now - timedelta(days=days)
+        removed += sum(expire_texts(ledger, before)) + sum(expire_contacts(ledger, before))
+    if removed:
+        log.info("retention removed %d rows", removed)
+        ledger.database.empty_wal()

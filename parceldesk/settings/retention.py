@@ -1,0 +1,12 @@
+"""How long personal data is kept."""
+
+from pydantic import Field
+
+from parceldesk.settings import FromEnvironment
+
+_CENTURY = 36_500
+
+
+class RetentionSettings(FromEnvironment):
+    retention_days: int | None = Field(default=None, ge=1, le=_CENTURY)
+    rejection_days: int = Field(default=30, ge=1, le=_CENTURY)
