@@ -4,9 +4,8 @@ from typing import Any
 
 from ledger.decisions import StoredDecision
 from ledger.intake import Taken
-from playbook.vocabulary import Outcome, Person, Resolution
+from playbook.vocabulary import Outcome, Resolution
 from rules.advice import DecidedBy
-from rules.plan import Plan
 
 Record = dict[str, Any]
 
@@ -54,8 +53,8 @@ def decision_record(line: int | None, stored: StoredDecision) -> Record:
         "lockers": [verdict.model_dump() for verdict in plan.lockers],
         "credit": plan.credit,
         "escalated": plan.escalated,
-        "triggers": list(dict.fromkeys(call.trigger for call in plan.calls if call.person is not Person.FOLLOWS_UP)),
-        "work_order": _work_order(plan),
+        "triggers": list(plan.triggers),
+        "work_order": plan.work_order,
         "channel": message and message.channel,
         "tone": message and message.tone,
         "message": message and message.text,
@@ -63,9 +62,3 @@ def decision_record(line: int | None, stored: StoredDecision) -> Record:
         "clauses": list(plan.clauses),
         "decided_by": decision.decided_by,
     }
-
-
-def _work_order(plan: Plan) -> str | None:
-    if plan.blocking:
-        return "blocking"
-    return "notice" if plan.calls else None

@@ -16,7 +16,8 @@ def as_parceldesk_errors() -> Iterator[None]:
         from playbook.loader import PolicyError
         from rules.events import UnknownEventError
         from streams.files import FileError
+        from streams.kafka.cluster import BrokerError
 
-        if isinstance(error, StoreError | PolicyError | FileError | UnknownEventError):
+        if isinstance(error, StoreError | PolicyError | FileError | BrokerError | UnknownEventError):
             raise ParceldeskError(str(error)) from error
         raise

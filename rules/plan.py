@@ -1,6 +1,7 @@
 """What the policy's table takes, and what it gives."""
 
 from datetime import date, datetime
+from typing import Literal
 
 from playbook.schema import Silence
 from playbook.vocabulary import Package, Person, Priority, Resolution, Situation, Size, Step, Tier
@@ -98,6 +99,17 @@ class Plan(Course):
     @property
     def escalated(self) -> bool:
         return self.person.rank >= Person.TOLD.rank
+
+    @property
+    def triggers(self) -> tuple[str, ...]:
+        """Why it is escalated."""
+        return tuple(dict.fromkeys(call.trigger for call in self.calls if call.person is not Person.FOLLOWS_UP))
+
+    @property
+    def work_order(self) -> Literal["blocking", "notice"] | None:
+        if self.blocking:
+            return "blocking"
+        return "notice" if self.calls else None
 
     @property
     def awaits_pickup(self) -> bool:

@@ -1,13 +1,20 @@
 """Commands that run until they are stopped: `worker` and `consume`."""
 
+import gc
 import logging
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from threading import Event
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from parceldesk.cli import options
+
+if TYPE_CHECKING:
+    from parceldesk.wiring import Desk
 
 PortOption = Annotated[
     int | None, typer.Option("--port", help="For /healthz and /metrics. By default any free port, which is logged.")
@@ -25,22 +32,56 @@ def worker(
     """Run jobs until stopped: agents, timers, messages and publishing."""
     stopping = _stop_on_signals()
 
-    from ledger.desk import Mode
     from parceldesk.jobs.roster import worker_for
     from parceldesk.observability.health import monitoring
+
+    with _process("worker", db, playbook, rehearsal) as desk:
+        jobs = worker_for(desk)
+        with jobs.running(), monitoring(desk.ledger, {"jobs": lambda: jobs.is_alive}, port):
+            stopping.wait()
+
+
+def consume(
+    db: options.DbOption = None,
+    playbook: options.PlaybookOption = None,
+    rehearsal: options.RehearsalOption = False,
+    port: PortOption = None,
+) -> None:
+    """Take scans and reference data from Kafka until stopped.
+
+    It answers a fault by exiting, so run it under something that starts it again.
+    """
+    stopping = _stop_on_signals()
+
+    from parceldesk.observability.health import monitoring
+    from parceldesk.settings.kafka import KafkaSettings
+
+    cluster = KafkaSettings.load().cluster()
+
+    from streams.kafka.consumer import Consumer
+
+    with _process("consumer", db, playbook, rehearsal) as desk:
+        consumer = Consumer(desk.intake, cluster, stopping)
+        checks = {"brokers": lambda: consumer.sees_brokers, "group": lambda: consumer.is_in_group}
+        with monitoring(desk.ledger, checks, port):
+            consumer.run()
+
+
+@contextmanager
+def _process(name: str, db: str | None, playbook: Path | None, rehearsal: bool) -> Iterator["Desk"]:
+    from ledger.desk import Mode
     from parceldesk.observability.logs import start_logging
     from parceldesk.settings import load_settings
-    from parceldesk.settings.monitoring import MonitoringSettings
     from parceldesk.wiring import open_desk
 
     start_logging()
-    where = MonitoringSettings.load(health_port=port)
     with open_desk(load_settings(db=db, playbook=playbook), Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
-        jobs = worker_for(desk)
-        with monitoring(desk.ledger, {"jobs": lambda: jobs.is_alive}, where), jobs.running():
-            log.info("worker started (%s) on %s", desk.mode, desk.ledger.database)
-            stopping.wait()
-    log.info("worker stopped")
+        # Collections would otherwise keep walking the imported modules and the batch in hand.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 100)
+        log.info("%s starting (%s) on %s", name, desk.mode, desk.ledger.database)
+        yield desk
+    log.info("%s stopped", name)
 
 
 def _stop_on_signals() -> Event:

@@ -56,6 +56,7 @@ class Lane:
     max_attempts: int | None = 8  # None never gives up
     give_up: Callable[[Claim], Sequence[Command]] = call_a_person
     is_open: Callable[[], bool] = lambda: True  # nothing is claimed while it is shut
+    close: Callable[[], None] = lambda: None  # lets go of any connection; `work` may still be called again
 
 
 class Chore(NamedTuple):
@@ -67,6 +68,7 @@ class Chore(NamedTuple):
 
 def attempt(lane: Lane, claims: Sequence[Claim]) -> list[Result]:
     """A batch that raises is tried again job by job, so that one bad job cannot fail the others."""
+    # Step 6: work. The steps are numbered as in docs/guarantees.md.
     try:
         return list(lane.work(claims))
     except StoreUnavailableError:
@@ -79,6 +81,7 @@ def attempt(lane: Lane, claims: Sequence[Claim]) -> list[Result]:
 
 
 def settle(ledger: Ledger, lane: Lane, results: Sequence[Result]) -> None:
+    # Step 7: finish.
     with ledger.transaction() as transaction:
         connection, now = transaction.connection, transaction.now
         held = jobs.renew(connection, [result.claim for result in results], now + LEASE)

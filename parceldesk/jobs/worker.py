@@ -32,6 +32,8 @@ class Worker:
             chore.run()
         while sum(self._once(lane) for lane in self.lanes):
             pass
+        for lane in self.lanes:
+            lane.close()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -81,6 +83,7 @@ class _Pump:
                     self._wait()
                     self._commit()
                     self._renew()
+        self._lane.close()
 
     def _fill(self, pool: ThreadPoolExecutor) -> None:
         free, batch = self._lane.concurrency - len(self._in_hand), self._lane.batch
@@ -116,7 +119,7 @@ class _Pump:
 
 
 def _claim(ledger: Ledger, lane: Lane, limit: int) -> list[Claim]:
-    # Looking first keeps an idle worker off SQLite's write lock.
+    # Step 5: claim. Looking first keeps an idle worker off SQLite's write lock.
     with ledger.reading() as connection:
         due = jobs.any_due(connection, lane.kind, ledger.clock())
     if not due or not lane.is_open():

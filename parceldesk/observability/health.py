@@ -27,7 +27,8 @@ def health(ledger: Ledger, checks: Checks) -> dict[str, bool]:
 
 
 @contextmanager
-def monitoring(ledger: Ledger, checks: Checks, settings: MonitoringSettings) -> Iterator[None]:
+def monitoring(ledger: Ledger, checks: Checks, port: int | None = None) -> Iterator[None]:
+    settings = MonitoringSettings.load(health_port=port)
     host, port = settings.health_host, settings.health_port
     try:
         server = _Server((host, port), _Handler)
