@@ -22,10 +22,15 @@ class StoreUnavailableError(StoreError):
 
 
 class Database:
-    def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS) -> None:
+    def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS, as_found: bool = False) -> None:
+        """`as_found` leaves a SQLite file's journal mode alone, since the file may prove to be another program's."""
         self.url, self._wait_seconds = parse_url(url), wait_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._engine = (_sqlite_engine if self.is_sqlite else _postgres_engine)(self.url, wait_seconds)
+        self._engine = (
+            _sqlite_engine(self.url, wait_seconds, as_found)
+            if self.is_sqlite
+            else _postgres_engine(self.url, wait_seconds)
+        )
 
     def __str__(self) -> str:
         return str(self.url.database) if self.is_sqlite else self.url.set(query={}).render_as_string()
@@ -116,14 +121,15 @@ def _sample_afresh(connection: Connection, table: Table) -> None:
     connection.exec_driver_sql(f"ANALYZE {table.name}")
 
 
-def _sqlite_engine(url: URL, wait_seconds: float) -> Engine:
+def _sqlite_engine(url: URL, wait_seconds: float, as_found: bool) -> Engine:
     options = {"timeout": wait_seconds, "isolation_level": None}
     engine = create_engine(url, connect_args=options, hide_parameters=True, pool_size=8, max_overflow=64)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
         try:
-            _use_wal(connection, wait_seconds)
+            if not as_found:
+                _use_wal(connection, wait_seconds)
             for pragma in _SQLITE_PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error:

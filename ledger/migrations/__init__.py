@@ -16,17 +16,23 @@ def known_revisions() -> list[str]:
 
 def migrate(database: Database) -> None:
     with database.reading() as connection:
-        revision = _revision(connection)
-    if revision == known_revisions()[-1]:
-        return  # and Alembic, which is slow to import, is not needed
-    if revision and revision not in known_revisions():
-        raise StoreError(f"The database {database} was written by a newer Parceldesk or by another program.")
+        if _revision(connection) == known_revisions()[-1]:
+            return  # and Alembic, which is slow to import, is not needed
     with database.writing() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-        if _revision(connection) is None and inspect(connection).has_table("customers"):
-            raise StoreError(f"The database {database} holds another program's tables. Use an empty one.")
+        revision_of(database, connection)
         _upgrade(connection)
+
+
+def revision_of(database: Database, connection: Connection) -> str | None:
+    """None for an empty database. One that is not ours to upgrade is refused."""
+    revision = _revision(connection)
+    if revision and revision not in known_revisions():
+        raise StoreError(f"The database {database} was written by a newer Parceldesk or by another program.")
+    if revision is None and inspect(connection).has_table("customers"):
+        raise StoreError(f"The database {database} holds another program's tables. Use an empty one.")
+    return revision
 
 
 def _revision(connection: Connection) -> str | None:

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli import files, kafka, playbook, privacy, processes, serve, store, tokens
+from parceldesk.cli import doctor, evaluate, files, kafka, playbook, privacy, processes, serve, store, tokens
 from parceldesk.errors import as_parceldesk_errors
 
 app = typer.Typer(
@@ -25,7 +25,11 @@ app.command()(kafka.publish)
 app.command()(store.explain)
 app.command()(store.export)
 app.command()(store.rebuild)
+app.command("eval")(evaluate.eval_)
+app.command()(evaluate.labels)
+app.command()(evaluate.what_if)
 app.command()(privacy.erase)
+app.command()(doctor.doctor)
 app.add_typer(tokens.app, name="token")
 app.add_typer(kafka.topics, name="topics")
 app.add_typer(kafka.rejected, name="rejected")

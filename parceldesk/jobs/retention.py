@@ -18,8 +18,7 @@ def retention_chore(ledger: Ledger) -> Chore:
 
 def expire(ledger: Ledger, settings: RetentionSettings) -> None:
     now, days = ledger.clock(), settings.retention_days
-    rejection_days = min(settings.rejection_days, days or settings.rejection_days)
-    removed = sum(expire_rejections(ledger, now - timedelta(days=rejection_days)))
+    removed = sum(expire_rejections(ledger, now - timedelta(days=settings.days_for_rejections)))
     if days:
         before = now - timedelta(days=days)
         removed += sum(expire_texts(ledger, before)) + sum(expire_contacts(ledger, before))

@@ -1,6 +1,7 @@
 """Everything that a worker runs."""
 
 from ledger.desk import Mode
+from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.dispatching import dispatching_lane
 from parceldesk.jobs.lanes import Chore, Lane
 from parceldesk.jobs.reconciling import reconciling_lane
@@ -17,6 +18,7 @@ def worker_for(desk: Desk) -> Worker:
     chores: list[Chore] = [retention_chore(desk.ledger)]
     if desk.mode is Mode.LIVE:
         lanes += _publishing(desk)
+        lanes.append(alerting_lane(desk.ledger))
         messaging = MessagingSettings.load()
         lanes += [lane(desk.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
     return Worker(desk.ledger, lanes, chores)
