@@ -1,13 +1,22 @@
 """The configured models, put together. LangChain is imported only if there is one."""
 
+from datetime import datetime
+from functools import partial
+
 from pydantic import BaseModel
 
 from agents.asker import Asker
+from agents.budget import DailyBudget, Limit
 from agents.calls import FREE, Model, Task
+from agents.casework import Staff
+from agents.machine import Agents
 from agents.provider import Provider
 from agents.repair import Invalid, parse
+from ledger.spending import spent_since
+from ledger.store import Ledger
 from parceldesk.settings import Settings
 from parceldesk.settings.models import ModelSettings
+from rules.advice import Spend
 from rules.moves import AgentVerdict
 
 _HOW_TO_MEND = {
@@ -25,6 +34,22 @@ _NO_JSON = "did not answer in the JSON asked for. Try another PARCELDESK_MODEL_M
 
 class _Probe(BaseModel):
     ready: bool
+
+
+def agents_for(ledger: Ledger, settings: Settings) -> Agents | None:
+    models = settings.models
+    if not (cheap := _cheap(models)):
+        return None
+    daily_limit = Limit(models.daily_tokens, models.daily_cost)
+    staff = Staff(
+        _provider(models, models.model_retries),
+        cheap,
+        strong=_critic(models) or cheap,
+        case_limit=Limit(models.case_tokens, models.case_cost),
+        daily=DailyBudget(daily_limit, partial(_midnight, ledger), partial(_spent_since, ledger)),
+    )
+    only_doubted = models.model_cases == "doubted"
+    return Agents(ledger.policy, staff, settings.doubt_threshold, models.model_samples, only_doubted)
 
 
 def critic_asker(settings: Settings) -> Asker | None:
@@ -46,6 +71,16 @@ def _fault(models: ModelSettings, model: Model) -> str | None:
     if reply.failure is None and not isinstance(parse(_Probe, reply.text), Invalid):
         return None
     return f"The model {model.name} {_HOW_TO_MEND.get(reply.failure or AgentVerdict.INVALID, _NO_JSON)}."
+
+
+def _midnight(ledger: Ledger) -> datetime:
+    now = ledger.clock().astimezone(ledger.policy.calendar.timezone)
+    return now.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+
+
+def _spent_since(ledger: Ledger, since: datetime) -> Spend:
+    with ledger.reading() as connection:
+        return spent_since(connection, since)
 
 
 def _cheap(models: ModelSettings) -> Model | None:

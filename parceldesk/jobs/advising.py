@@ -7,6 +7,7 @@ from agents.tables import advise_by_tables
 from ledger.jobs import Claim
 from ledger.store import Dossier, Ledger
 from parceldesk.jobs.lanes import Done, Lane, call_a_person
+from parceldesk.models import agents_for
 from parceldesk.settings import Settings
 from playbook.schema import Policy
 from rules.advice import Advice, Brief, DecidedBy, Opinion, Sighting
@@ -22,8 +23,13 @@ _TIMELINE_LENGTH = 12
 
 
 def advising_lane(ledger: Ledger, settings: Settings) -> Lane:
+    lane = partial(Lane, JobKind.ADVISE, max_attempts=3, give_up=_by_the_table)
+    if agents := agents_for(ledger, settings):
+        # A few more cases than calls, so that no call's place stands empty while a result is committed.
+        calls = settings.models.model_concurrency
+        return lane(partial(advise, ledger, agents), concurrency=calls + calls // 4)
     advisor = partial(advise_by_tables, policy=ledger.policy, threshold=settings.doubt_threshold)
-    return Lane(JobKind.ADVISE, partial(advise, ledger, advisor), batch=500, max_attempts=3, give_up=_by_the_table)
+    return lane(partial(advise, ledger, advisor), batch=500)
 
 
 def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim]) -> list[Done]:

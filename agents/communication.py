@@ -1,0 +1,79 @@
+"""Wording for a customer. It is written for a script and not for a case, so no model sees whom it goes to."""
+
+from math import inf
+from typing import NamedTuple
+
+from agents.answers import Draft, DraftReview
+from agents.calls import Task
+from agents.casework import ANSWER_SECONDS, Casework, NoAnswerError
+from agents.hearing import Hearing
+from agents.prompting import as_data, prompt
+from agents.sharing import Shared
+from rules.advice import facts_given
+from rules.escalation import DISPUTED_WORDING
+from rules.messages.checks import MAX_WORDING, placeholders_for, wording_faults
+from rules.messages.script import Script, Wording, script_for
+from rules.messages.templates import template_for
+from rules.moves import AgentStep, AgentVerdict
+
+ROUNDS = 2
+
+
+class Written(NamedTuple):
+    approved: Wording | None = None
+    disputed: bool = False
+
+
+def phrasebook() -> Shared[Written]:
+    """A dispute is remembered too, or each of a storm's parcels would raise it again."""
+    return Shared(lambda written: inf if written.approved else ANSWER_SECONDS if written.disputed else 0)
+
+
+def communicate(hearing: Hearing, known: Shared[Written]) -> None:
+    brief, plan = hearing.brief, hearing.plan
+    facts = facts_given(hearing.opinion, brief.reading, brief.carried)
+    if plan.blocking or not (script := script_for(plan, facts, brief.tone, brief.channel)):
+        return
+    written, reused = known.get(script, lambda: _write(hearing.work, script, hearing.policy.company))
+    hearing.wording = written.approved
+    if reused or not written.approved:
+        hearing.work.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED if written.approved else AgentVerdict.TEMPLATE)
+    if written.disputed and not reused:
+        hearing.call(DISPUTED_WORDING)
+
+
+def _write(work: Casework, script: Script, company: str) -> Written:
+    rejected: dict[str, object] | None = None
+    try:
+        for _ in range(ROUNDS):
+            wording = _draft(work, script, company, rejected)
+            if not (faults := wording_faults(wording) or _objections(work, wording)):
+                return Written(wording)
+            rejected = {"text": wording.text[: MAX_WORDING[script.channel]], "because": faults}
+    except NoAnswerError:
+        pass
+    return Written(disputed=rejected is not None)
+
+
+def _draft(work: Casework, script: Script, company: str, rejected: dict[str, object] | None) -> Wording:
+    def judge(draft: Draft) -> tuple[AgentVerdict, dict[str, object], str]:
+        faults = wording_faults(Wording(script, draft.text))
+        verdict = AgentVerdict.FAULTY if faults else AgentVerdict.DRAFTED
+        return verdict, {**script._asdict(), "faults": len(faults)}, " ".join(f"It {fault}." for fault in faults)
+
+    data = as_data(
+        must_say=template_for(script),
+        tone=script.tone,
+        placeholders=sorted(f"{{{name}}}" for name in placeholders_for(script)),
+        max_characters=MAX_WORDING[script.channel],
+        rejected=rejected,
+    )
+    task = Task(AgentStep.COMMUNICATION, prompt("communication", company=company), data, Draft, max_tokens=300)
+    return Wording(script, work.ask(task, judge).text)
+
+
+def _objections(work: Casework, wording: Wording) -> list[str]:
+    data = as_data(must_say=template_for(wording.script), tone=wording.script.tone, draft=wording.text)
+    task = Task(AgentStep.COMMUNICATION_CRITIC, prompt("communication_critic"), data, DraftReview, max_tokens=150)
+    review = work.ask(task, lambda review: (AgentVerdict(review.verdict), {}, review.gap), strong=True)
+    return [] if review.verdict == "accept" else [work.reasoning[-1]]

@@ -1,0 +1,26 @@
+"""Before any call: could a model change anything here, and may it read the note?"""
+
+from playbook.vocabulary import Situation
+from rules.advice import Brief
+from rules.moves import AgentVerdict
+from rules.plan import Plan
+
+# Only the note could settle these.
+_WITH_NO_NOTE = {
+    Situation.UNPLACED: AgentVerdict.NO_CLAUSE,
+    Situation.UNKNOWN_DAMAGE: AgentVerdict.NO_DATA,
+    Situation.PERISHABLE_UNKNOWN_DELAY: AgentVerdict.NO_DATA,
+}
+
+
+def solvability(brief: Brief, plan: Plan, threshold: float) -> AgentVerdict:
+    """`plan` is the table's, for the local reading. Wherever this does not pass, that already calls a person."""
+    reading = brief.reading
+    if reading.facts.injection or sum(rival.chance for rival in reading.rivals if rival.facts.injection) > threshold:
+        return AgentVerdict.INJECTION
+    if not plan.blocking:
+        return AgentVerdict.PASSED
+    if plan.situation in _WITH_NO_NOTE and not any(map(str.isalnum, brief.note)):
+        return _WITH_NO_NOTE[plan.situation]
+    vetoed = any(call.trigger.startswith("veto_") for call in plan.calls)
+    return AgentVerdict.NO_ACTION if vetoed or plan.situation is Situation.AFTER_DELIVERY else AgentVerdict.PASSED
