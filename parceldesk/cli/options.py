@@ -18,6 +18,12 @@ class RecordFormat(StrEnum):
     CSV = "csv"
 
 
+class ReportFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    HTML = "html"
+
+
 DbOption = Annotated[
     str | None, typer.Option("--db", metavar="URL", help="A SQLite file's path or URL, or a postgresql:// URL.")
 ]
@@ -29,4 +35,5 @@ CustomersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Cust
 LockersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Lockers to import first.")]
 EventsArgument = Annotated[Path, typer.Argument(help="Scans, as CSV, xlsx or JSON Lines.", show_default=False)]
 RecordFormatOption = Annotated[RecordFormat, typer.Option("--format", help="A table for people, or records.")]
+ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")]
 RehearsalOption = Annotated[bool, typer.Option("--rehearsal", help="Decide everything, and send or publish nothing.")]

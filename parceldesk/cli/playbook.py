@@ -6,19 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parceldesk.cli.options import PlaybookOption
+from parceldesk.cli.options import DbOption, PlaybookOption, ReportFormat, ReportFormatOption
+from parceldesk.console.reports import show_report, write_text
 
 if TYPE_CHECKING:
-    from evaluation.reports.report import Report
+    from evaluation.review.panel import ClauseUse
+    from parceldesk.settings import Settings
     from playbook.schema import Policy
 
 app = typer.Typer(help="Show or check the policy, and review or map your own playbook.", no_args_is_help=True)
-
-
-class ReportFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    HTML = "html"
 
 
 class PolicyFormat(StrEnum):
@@ -30,7 +26,6 @@ class PolicyFormat(StrEnum):
 
 
 DocumentArgument = Annotated[Path, typer.Argument(metavar="DOC", help="Your playbook, as PDF, Markdown or text.")]
-FormatOption = Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")]
 
 
 @app.command()
@@ -44,37 +39,47 @@ def show(
 
     policy = _policy(playbook)
     if output is PolicyFormat.YAML:
-        _write(policy_yaml(policy))
+        write_text(policy_yaml(policy))
     elif output is PolicyFormat.MARKDOWN:
-        _write(policy_markdown(policy))
+        write_text(policy_markdown(policy))
     else:
-        _print(policy_report(policy), policy.model_dump_json(indent=2), ReportFormat(output))
+        show_report(policy_report(policy), policy, ReportFormat(output))
 
 
 @app.command()
 def check(
     file: Annotated[Path | None, typer.Argument(help="A policy file. Without one, the active policy.")] = None,
     playbook: PlaybookOption = None,
-    output: FormatOption = ReportFormat.TABLE,
+    output: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
     """Validate a policy file, and list what it changes from the default."""
     from evaluation.review.policy_reports import check_policy, check_report
 
     checked = check_policy(_policy(file or playbook))
-    _print(check_report(checked), checked.model_dump_json(indent=2), output)
+    show_report(check_report(checked), checked, output)
 
 
 @app.command()
 def review(
-    document: DocumentArgument, playbook: PlaybookOption = None, output: FormatOption = ReportFormat.TABLE
+    document: DocumentArgument,
+    playbook: PlaybookOption = None,
+    db: DbOption = None,
+    output: ReportFormatOption = ReportFormat.TABLE,
 ) -> None:
-    """Find where your playbook breaks a rule, is unclear, or differs from the policy."""
+    """Find where your playbook breaks a rule, is unclear, or differs from the policy.
+
+    With a database, also list the clauses that people override and critics dispute most.
+    """
     from evaluation.review import panel
     from evaluation.review.reporting import review_report
+    from parceldesk.models import critic_asker
+    from parceldesk.settings import load_settings
     from playbook.documents.reading import read_document
 
-    result = panel.review(read_document(document), _policy(playbook))
-    _print(review_report(result), result.model_dump_json(indent=2), output)
+    read, settings = read_document(document), load_settings(db=db, playbook=playbook)
+    history = _clause_uses(settings) if settings.db else None
+    result = panel.review(read, settings.policy, critic_asker(settings), history)
+    show_report(review_report(result), result, output)
 
 
 @app.command("map")
@@ -83,7 +88,7 @@ def map_(document: DocumentArgument, playbook: PlaybookOption = None) -> None:
     from playbook.documents.mapping import mapping_yaml
     from playbook.documents.reading import read_document
 
-    _write(mapping_yaml(read_document(document), _policy(playbook)))
+    write_text(mapping_yaml(read_document(document), _policy(playbook)))
 
 
 def _policy(playbook: Path | None) -> "Policy":
@@ -92,19 +97,12 @@ def _policy(playbook: Path | None) -> "Policy":
     return load_settings(playbook=playbook).policy
 
 
-def _print(report: "Report", as_json: str, output: ReportFormat) -> None:
-    if output is ReportFormat.JSON:
-        _write(as_json + "\n")
-    elif output is ReportFormat.HTML:
-        from evaluation.reports.page import html_page
+def _clause_uses(settings: "Settings") -> "list[ClauseUse]":
+    from evaluation.contested import clause_uses
+    from ledger.decisions import each_decision
+    from ledger.rulings import ruled_histories
+    from parceldesk.wiring import open_desk
 
-        _write(html_page(report) + "\n")
-    else:
-        from evaluation.reports.terminal import print_report
-
-        print_report(report)
-
-
-def _write(text: str) -> None:
-    """As UTF-8 whatever the locale, since this is redirected to files that are read back."""
-    typer.echo(text.encode(), nl=False)
+    with open_desk(settings, create=False) as desk, desk.ledger.reading() as connection:
+        decisions = (stored.decision for stored in each_decision(connection))
+        return clause_uses(decisions, (history for _, history in ruled_histories(connection)))

@@ -1,0 +1,21 @@
+"""A recorded decision, made again with the uncertainty gate open or shut."""
+
+from playbook.schema import Policy
+from rules.advice import advised_plan
+from rules.escalation import DOUBT
+from rules.events import Decided
+from rules.plan import Plan
+
+
+def was_doubted(decision: Decided) -> bool:
+    return DOUBT in decision.opinion.calls
+
+
+def plan_again(decision: Decided, policy: Policy, doubted: bool) -> Plan:
+    """For a decision that a scan led to. The agents' opinion and the circumstances are as recorded."""
+    opinion, exception = decision.opinion, decision.exception
+    assert exception
+    if doubted != was_doubted(decision):
+        others = tuple(call for call in opinion.calls if call != DOUBT)
+        opinion = opinion.but(calls=(DOUBT, *others) if doubted else others)
+    return advised_plan(opinion, exception.reading, exception.carried, decision.circumstances, policy)

@@ -1,0 +1,182 @@
+"""What the policy's data says of one exception.
+
+This is worked out afresh and on purpose: a judge that called the resolution table would share its faults.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from playbook.schema import Family, Policy, Row, Trigger
+from playbook.vocabulary import Concern, Package, Resolution, Situation
+from rules.facts import AddressProblem, Damage, Facts, Refusal
+from rules.inputs import Locker
+from rules.plan import Circumstances
+
+_LEAVES_A_COURSE_ALONE = {Situation.DELAY, Situation.MINOR_DAMAGE, Situation.SAFETY}
+_NOTHING_TO_A_REPLACED_PARCEL = {Situation.PERISHABLE_LONG_DELAY, Situation.PERISHABLE_UNKNOWN_DELAY}
+
+
+@dataclass
+class Matter:
+    facts: Facts
+    parcel: Circumstances
+    policy: Policy
+
+    @property
+    def perishable(self) -> bool:
+        return self.parcel.package is Package.PERISHABLE
+
+    @property
+    def out_of_attempts(self) -> bool:
+        return self.parcel.attempts >= self.policy.triage.max_attempts
+
+    @cached_property
+    def damage(self) -> Damage:
+        degrees = [Damage.MINOR, Damage.MODERATE, Damage.SEVERE]
+        worse = self.parcel.package is Package.FRAGILE and self.policy.triage.fragile_damage_is_worse
+        read = self.facts.damage
+        return degrees[degrees.index(read) + 1] if worse and read in degrees[:-1] else read
+
+    @cached_property
+    def obstacles(self) -> dict[str, str | None]:
+        """For each locker near the parcel, why it cannot take it."""
+        return {locker.locker_id: self._obstacle(locker) for locker in self.parcel.lockers}
+
+    @property
+    def has_a_locker(self) -> bool:
+        return None in self.obstacles.values()
+
+    @cached_property
+    def rows(self) -> dict[Situation, Row]:
+        """Those that apply. The first gives the resolution."""
+        applying = self._after_delivery() if self.parcel.delivered else self._on_the_way()
+        tier, package = self.parcel.tier, self.parcel.package
+        return {situation: self.policy.situations[situation].as_it_applies(tier, package) for situation in applying}
+
+    @property
+    def lead(self) -> Row:
+        return next(iter(self.rows.values()))
+
+    @property
+    def kept(self) -> Resolution | None:
+        """The course already under way, where this exception is no reason to change it."""
+        standing, situation = self.parcel.standing, next(iter(self.rows))
+        if standing and standing.resolution is Resolution.REPLACE:
+            return Resolution.PROCEED if situation in _LEAVES_A_COURSE_ALONE | _NOTHING_TO_A_REPLACED_PARCEL else None
+        passing = situation in _LEAVES_A_COURSE_ALONE and not self.parcel.delivered
+        return standing.resolution if standing and passing else None
+
+    @property
+    def triggers(self) -> list[Trigger]:
+        return [trigger for trigger in self.policy.triggers.values() if trigger.enabled and self._meets(trigger)]
+
+    def credit_for(self, resolution: Resolution) -> float:
+        credits, tier = self.policy.credits, self.parcel.tier
+        by_damage = {Damage.MINOR: credits.minor_damage} | dict.fromkeys(
+            (Damage.MODERATE, Damage.SEVERE), credits.worse_damage
+        )
+        for_damage = by_damage.get(self.damage, {}).get(tier, 0)
+        replaced = self.perishable and resolution is Resolution.REPLACE
+        return max(0, max(for_damage, credits.replaced_perishable.get(tier, 0) * replaced) - self.parcel.credited)
+
+    def _obstacle(self, locker: Locker) -> str | None:
+        parcel, rules = self.parcel, self.policy.lockers
+        if parcel.size is None:
+            return "cannot be used for a parcel of unknown size"
+        obstacles = {
+            f"is {locker.capacity_status}": parcel.size not in rules.takes[locker.capacity_status],
+            "has no free slot": locker.free_slots is not None and locker.free_slots <= 0,
+            f"is too small for a {parcel.size} parcel": locker.max_package_size.rank < parcel.size.rank,
+            "is not refrigerated": parcel.package in rules.refrigerate and not locker.refrigerated,
+            "does not serve the zip": parcel.zip_code != locker.zip_code and parcel.zip_code not in locker.serves_zips,
+        }
+        return next((obstacle for obstacle, stands in obstacles.items() if stands), None)
+
+    def _after_delivery(self) -> list[Situation]:
+        facts = self.facts
+        return _those(
+            (Situation.INJECTION_DELIVERED, facts.injection),
+            (Situation.MISDELIVERED, facts.misdelivered or facts.lost),
+            (Situation.DAMAGED_DELIVERED, self.damage not in (Damage.NONE, Damage.MINOR)),
+            (Situation.AFTER_DELIVERY, facts.fraud),
+            (Situation.MINOR_DAMAGE, self.damage is Damage.MINOR),
+            (Situation.SAFETY_DELIVERED, facts.safety),
+        ) or [Situation.AFTER_DELIVERY]
+
+    def _on_the_way(self) -> list[Situation]:
+        families, facts = self._families(), self.facts
+        ranked = [situation for family in self.policy.triage.precedence for situation in families[family][:1]]
+        another_trip = ranked[:1] in ([Situation.FIRST_ATTEMPT], [Situation.SECOND_ATTEMPT])
+        besides = _those(
+            (Situation.NO_ACCESS, facts.no_access and another_trip),
+            (Situation.MISDELIVERED, facts.misdelivered),
+            (Situation.MINOR_DAMAGE, self.damage is Damage.MINOR),
+            (Situation.SAFETY, facts.safety),
+        )
+        return ranked + besides or [Situation.UNPLACED]
+
+    def _families(self) -> dict[Family, list[Situation]]:
+        """In each, the first is the one that applies."""
+        facts, damage, hours = self.facts, self.damage, self.facts.delay_hours
+        tried, spoiling = facts.counts_as_attempt, facts.delayed and self.perishable
+        return {
+            "injection": _those((Situation.INJECTION, facts.injection)),
+            "lost": _those((Situation.LOST, facts.lost)),
+            "refusal": _those(
+                (Situation.REFUSED_DAMAGED, facts.refusal is Refusal.DAMAGED),
+                (Situation.REFUSED, facts.refusal is not Refusal.NONE),
+            ),
+            "damage": _those(
+                (Situation.SEVERE_DAMAGE, damage is Damage.SEVERE),
+                (Situation.MODERATE_DAMAGE_PERISHABLE, damage is Damage.MODERATE and self.perishable),
+                (Situation.MODERATE_DAMAGE, damage is Damage.MODERATE),
+                (Situation.UNKNOWN_DAMAGE, damage is Damage.UNKNOWN and facts.refusal is not Refusal.DAMAGED),
+            ),
+            "address": _those(
+                (Situation.ADDRESS_UNINHABITABLE, facts.fraud),
+                (Situation.ADDRESS_NOT_FOUND, facts.address is not AddressProblem.NONE),
+            ),
+            "attempt": _those(
+                (Situation.LAST_ATTEMPT, tried and self.out_of_attempts and self.has_a_locker),
+                (Situation.LAST_ATTEMPT_PERISHABLE, tried and self.out_of_attempts and self.perishable),
+                (Situation.LAST_ATTEMPT_NO_LOCKER, tried and self.out_of_attempts),
+                (Situation.SECOND_ATTEMPT, tried and self.parcel.attempts > 1),
+                (Situation.FIRST_ATTEMPT, tried),
+            ),
+            "delay": _those(
+                (Situation.PERISHABLE_UNKNOWN_DELAY, spoiling and hours is None),
+                (
+                    Situation.PERISHABLE_LONG_DELAY,
+                    spoiling and (hours or 0) >= self.policy.triage.perishable_delay_hours,
+                ),
+                (Situation.DELAY, facts.delayed),
+            ),
+        }
+
+    def _meets(self, trigger: Trigger) -> bool:
+        parcel = self.parcel
+        unmet = (
+            trigger.tiers and parcel.tier not in trigger.tiers,
+            trigger.packages and parcel.package not in trigger.packages,
+            trigger.concern and not self._reports(trigger.concern),
+            trigger.attempt and parcel.attempts != trigger.attempt,
+            parcel.history < (trigger.history_from or 0),
+            trigger.delay_hours_above is not None and (self.facts.delay_hours or 0) <= trigger.delay_hours_above,
+        )
+        return not any(unmet)
+
+    def _reports(self, concern: Concern) -> bool:
+        facts = self.facts
+        return {
+            Concern.ATTEMPT: facts.counts_as_attempt,
+            Concern.DAMAGE: self.damage is not Damage.NONE or facts.refusal is Refusal.DAMAGED,
+            Concern.FRAUD: facts.fraud,
+            Concern.LOSS: facts.lost or facts.misdelivered,
+            Concern.NOT_ORDERED: facts.refusal is Refusal.NOT_ORDERED,
+            Concern.REFUSAL: facts.refusal is not Refusal.NONE,
+            Concern.SAFETY: facts.safety,
+        }[concern]
+
+
+def _those(*candidates: tuple[Situation, bool]) -> list[Situation]:
+    return [situation for situation, applies in candidates if applies]

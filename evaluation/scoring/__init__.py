@@ -1,0 +1,1 @@
+"""Score a run against its labels, and the labels against the playbook."""

@@ -1,0 +1,74 @@
+"""One row against its label."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from evaluation.handled import Handled
+from evaluation.scoring.labels import Label
+from playbook.vocabulary import Person
+from rules.escalation import DOUBT
+from rules.plan import Call, Plan, strongest
+
+
+class Grade(StrEnum):
+    RIGHT = "right"
+    DEFERRED = "deferred"  # not as labelled, but put to a person
+    SILENT = "silent"  # not as labelled, and nobody was asked
+
+
+class Marked(NamedTuple):
+    row: Handled
+    label: Label
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.row.decision.plan if self.row.decision else None
+
+    @property
+    def grade(self) -> Grade:
+        return grade(self.plan, self.label)
+
+    @property
+    def tone_is_right(self) -> bool | None:
+        """None with no message, as while a person decides, or no tone to compare it with."""
+        message, tone = self.row.message, self.label.tone
+        return message.tone is tone if message and tone else None
+
+    @property
+    def escalation_is_right(self) -> bool | None:
+        people = self.label.people
+        return (person_in(self.plan) is Person.NOBODY) == (Person.NOBODY in people) if people else None
+
+    @property
+    def is_complete(self) -> bool:
+        return is_same_action(self.plan, self.label) and self.tone_is_right is not False
+
+    @property
+    def matches(self) -> bool:
+        return self.is_complete and self.grade is Grade.RIGHT
+
+
+def grade(plan: Plan | None, label: Label) -> Grade:
+    person, same = person_in(plan), is_same_action(plan, label)
+    # A label that is silent on escalation accepts what the playbook calls for. Doubt is always extra work.
+    wanted = label.people or (_person(tuple(call for call in plan.calls if call != DOUBT) if plan else ()),)
+    if same and person in wanted:
+        return Grade.RIGHT
+    needlessly_told = same and person is Person.TOLD and wanted == (Person.NOBODY,)
+    return Grade.DEFERRED if person is Person.DECIDES or needlessly_told else Grade.SILENT
+
+
+def is_same_action(plan: Plan | None, label: Label) -> bool:
+    if plan is None or not label.is_exception:
+        return plan is None and not label.is_exception
+    return plan.resolution in (label.resolutions or [plan.resolution]) and label.locker_id in (None, plan.locker_id)
+
+
+def person_in(plan: Plan | None) -> Person:
+    return _person(plan.calls if plan else ())
+
+
+def _person(calls: tuple[Call, ...]) -> Person:
+    """A follow-up is no escalation."""
+    person = strongest(calls)
+    return Person.NOBODY if person is Person.FOLLOWS_UP else person

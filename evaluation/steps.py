@@ -1,0 +1,20 @@
+"""What a recorded trajectory shows of the agents' work."""
+
+from collections.abc import Sequence
+
+from rules.advice import Move
+from rules.events import Decided
+from rules.moves import OBJECTIONS, AgentStep
+
+
+def doubt_is_the_readers(trajectory: Sequence[Move]) -> bool:
+    """It came from the local note readers, and not from sampling a model."""
+    gated = any(move.step == AgentStep.UNCERTAINTY for move in trajectory)
+    return gated and not any(move.model for move in trajectory)
+
+
+def disputed_clauses(decision: Decided) -> set[str]:
+    """Those that a critic named in objecting, or else the ones that the decision rests on."""
+    objections = [move for move in decision.trajectory if move.verdict in OBJECTIONS]
+    named = {str(move.findings["clause"]) for move in objections if move.findings.get("clause")}
+    return named or (set(decision.plan.clauses) if objections else set())

@@ -1,0 +1,1 @@
+"""Decide stored history again under another policy."""

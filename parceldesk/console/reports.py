@@ -1,0 +1,30 @@
+"""A report on stdout, in the format asked for."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from parceldesk.cli.options import ReportFormat
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from evaluation.reports.report import Report
+
+
+def show_report(report: "Report", data: "BaseModel", output: ReportFormat) -> None:
+    if output is ReportFormat.JSON:
+        write_text(data.model_dump_json(indent=2) + "\n")
+    elif output is ReportFormat.HTML:
+        from evaluation.reports.page import html_page
+
+        write_text(html_page(report) + "\n")
+    else:
+        from evaluation.reports.terminal import print_report
+
+        print_report(report)
+
+
+def write_text(text: str) -> None:
+    """As UTF-8 whatever the locale, since this is redirected to files that are read back."""
+    typer.echo(text.encode(), nl=False)
