@@ -88,7 +88,7 @@ def _action(shipment_id: str, event: e.ActionRequested) -> records.ActionRequest
     return records.ActionRequested(
         action_id=event.action_id,
         shipment_id=shipment_id,
-        kind=event.kind,
+        action=event.kind,
         priority=event.priority,
         steps=event.steps,
         locker_id=event.locker_id,

@@ -85,7 +85,7 @@ class ActionRequested(Record):
 
     action_id: str
     shipment_id: str
-    kind: ActionKind
+    action: ActionKind
     priority: Priority
     steps: tuple[Step, ...]
     locker_id: str | None
