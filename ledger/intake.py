@@ -53,9 +53,13 @@ class Intake:
 
     def read(self, kind: Kind, content: bytes | str) -> Scan | Reference | Rejection:
         """One JSON message."""
-        if kind == "scans":
-            return self.read_scan(content)
-        parsed = self.read_reference(kind, content)
+        try:
+            if kind == "scans":
+                return self.read_scan(content)
+            parsed = self.read_reference(kind, content)
+        except Exception as error:  # or one message would stop its partition for good
+            log.exception("reading a message of %s failed", kind)
+            return rejection(f"Reading this message failed ({type(error).__name__}).", content)
         return parsed if isinstance(parsed, Rejection) else parsed.value
 
     def read_scan(self, content: bytes | str) -> Scan | Rejection:
@@ -63,9 +67,6 @@ class Intake:
             return self.normaliser.scan(parse_object(content), self.ledger.clock())
         except UnreadableError as error:
             return rejection(error, content)
-        except Exception as error:  # or one message would stop its partition for good
-            log.exception("reading a message of %s failed", kind)
-            return rejection(f"Reading this message failed ({type(error).__name__}).", content)
 
     def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
         normaliser = self.normaliser
