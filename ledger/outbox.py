@@ -1,5 +1,6 @@
 """The record of sends, and the switches that hold sending back."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -7,11 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
-from ledger import desk
-from ledger.bulk import locked, write
+from ledger.bulk import IfPresent, locked, write
+from ledger.desk import Noted
 from ledger.reference import switches_on
 from ledger.tables.messaging import sends
-from ledger.tables.operations import jobs
+from ledger.tables.operations import desk, jobs
 from ledger.tables.projections import messages, shipments, switches
 from playbook.vocabulary import Channel
 from rules.handover import UNCONFIRMED, Handover
@@ -22,6 +23,8 @@ from rules.terms import Attempt, MessageStatus
 STOPPED = "sending_stopped"
 PAUSES = {channel: f"paused:{channel.lower()}" for channel in Channel}
 
+_AN_ATTEMPT = re.compile(r"\w{1,64}\.\d{1,6}", re.ASCII)
+
 
 class StartedSend(NamedTuple):
     shipment_id: str
@@ -30,8 +33,17 @@ class StartedSend(NamedTuple):
 
 
 def is_catching_up(connection: Connection, now: datetime) -> bool:
-    until = desk.time_of(connection, desk.Noted.CATCHING_UP_UNTIL)
-    return until is not None and now < until
+    """Whether a consumer that is behind, or any file that is loading, holds a lease."""
+    leases = select(desk.c.value).where(desk.c.name.startswith(Noted.CATCHING_UP_UNTIL))
+    return any(now < datetime.fromisoformat(until) for until in connection.scalars(leases))
+
+
+def note_loading(connection: Connection, file: str, until: datetime) -> None:
+    write(connection, desk, [{"name": _lease_of(file), "value": until.isoformat()}], IfPresent.REPLACE)
+
+
+def note_loaded(connection: Connection, file: str) -> None:
+    connection.execute(delete(desk).where(desk.c.name == _lease_of(file)))
 
 
 def is_held_back(connection: Connection, now: datetime) -> bool:
@@ -81,8 +93,14 @@ def send_of(connection: Connection, attempt: Attempt) -> StartedSend | None:
     return _one(connection, _is(attempt))
 
 
-def send_known_as(connection: Connection, provider_id: str) -> StartedSend | None:
-    return _one(connection, sends.c.provider_id == provider_id)
+def send_named(connection: Connection, attempt: str, provider_id: str | None) -> StartedSend | None:
+    """By the provider's id; or by our own name for it, while the provider's is not yet known."""
+    if known := _one(connection, (sends.c.provider_id == provider_id) & sends.c.provider_id.is_not(None)):
+        return known
+    if not _AN_ATTEMPT.fullmatch(attempt):
+        return None
+    unclaimed = sends.c.provider_id.is_(None) | (sends.c.provider_id == provider_id)
+    return _one(connection, _is(Attempt.parse(attempt)) & unclaimed)
 
 
 def provider_ids(connection: Connection, customer_id: str | None) -> set[str]:
@@ -101,6 +119,10 @@ def forget_sends(connection: Connection, before: datetime) -> None:
 
 def messages_by_status(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(select(messages.c.status, func.count()).group_by(messages.c.status)).all())
+
+
+def _lease_of(file: str) -> str:
+    return f"{Noted.CATCHING_UP_UNTIL}:{file}"
 
 
 def _is(attempt: Attempt) -> ColumnElement[bool]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import timedelta
 from functools import partial
 from itertools import islice
@@ -14,6 +15,7 @@ from ledger.desk import Mode
 from ledger.intake import ReferenceKind, Taken, prepare
 from ledger.records import Record, decision_record, record_of
 from ledger.rejections import Origin
+from parceldesk.backlog import loading
 from parceldesk.jobs.lanes import Done, Result, attempt, settle
 from parceldesk.wiring import Desk
 from rules.commands import RecordScan
@@ -65,19 +67,20 @@ def import_beside(desk: Desk, customers: Path | None, lockers: Path | None) -> l
 
 def run_file(desk: Desk, path: Path, progress: Progress = lambda *_: None) -> Iterator[list[Finished]]:
     """Yields each batch once it is committed and decided."""
-    live, done = desk.mode is Mode.LIVE, 0
-    with sorted_scans(path, desk.intake.normaliser, desk.ledger.clock(), lambda read: progress(read, None)) as rows:
+    done = 0
+    with (
+        loading(desk.ledger, path) if desk.mode is Mode.LIVE else nullcontext(),
+        sorted_scans(path, desk.intake.normaliser, desk.ledger.clock(), lambda read: progress(read, None)) as rows,
+    ):
         _decide(desk, None)  # whatever a run that was killed left undecided
         for batch in _batches(rows):
-            taken = desk.intake.take_scans([(_origin(path, line), row) for line, row in batch], catching_up=live)
+            taken = desk.intake.take_scans([(_origin(path, line), row) for line, row in batch])
             decided = _decisions_for(desk, [each for each in taken if each.decision_id])
             progress(done := done + len(batch), rows.total)
             yield [
                 Finished(line, each, decided.get(each.decision_id or ""))
                 for (line, _), each in zip(batch, taken, strict=True)
             ]
-    if live:
-        desk.intake.caught_up()
 
 
 def _origin(path: Path, line: int) -> Origin:

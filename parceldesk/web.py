@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from inbox.api.app import PREFIX, api_app
 from inbox.guards import BodyLimit, SecurityHeaders
 from inbox.health import health_router
+from parceldesk.customer_routes import customer_router
 from parceldesk.jobs.worker import Worker
 from parceldesk.wiring import Desk
 
@@ -12,6 +13,7 @@ from parceldesk.wiring import Desk
 def app_for(desk: Desk, worker: Worker | None = None) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
     app.include_router(health_router(desk.ledger, lambda: worker is None or worker.is_alive))
+    app.include_router(customer_router(desk.ledger))
     app.mount(PREFIX, api_app(desk.intake))
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)

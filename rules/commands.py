@@ -116,6 +116,11 @@ class CallAPerson(Command):
 
 
 @dataclass(slots=True)
+class CloseNotice(Command):
+    """What one of the desk's own notices reported is over."""
+
+
+@dataclass(slots=True)
 class ReportAction(Command):
     action_id: str
     status: ActionStatus
@@ -139,6 +144,14 @@ class TakeReply(Command):
     kind: ReplyKind
     text: str
     choice: Choice | None = None
+
+
+@dataclass(slots=True)
+class AskWhich(Command):
+    """Text back a customer whose reply fits more than one parcel."""
+
+    reply_id: str
+    question: str
 
 
 @dataclass(slots=True)

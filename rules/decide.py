@@ -35,9 +35,11 @@ _DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
     c.Snooze: orders.snooze,
     c.Comment: orders.comment,
     c.CallAPerson: orders.call_with_note,
+    c.CloseNotice: orders.close_notice,
     c.ReportAction: dispatch.report_action,
     c.ReportMessage: messaging.report_message,
     c.TakeReply: replies.take_reply,
+    c.AskWhich: replies.ask_which,
     c.FireTimer: deadlines.fire_timer,
     c.EraseShipment: _erase,
 }

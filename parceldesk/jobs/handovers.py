@@ -21,6 +21,14 @@ def channel_stream(channel: Channel) -> str:
     return f"{DESK}{channel.lower()}"
 
 
+def take_receipt(ledger: Ledger, configured: Collection[Channel], named: str, handover: Handover) -> None:
+    """The attempt is named in the receipt's URL, so it is known even if the answer that gave its id was lost."""
+    with ledger.reading() as connection:
+        send = outbox.send_named(connection, named, handover.provider_id)
+    if send:  # other software may text from the same account
+        record_handover(ledger, configured, send.shipment_id, send.attempt, handover)
+
+
 def record_handover(
     ledger: Ledger, configured: Collection[Channel], shipment_id: str, attempt: Attempt, handover: Handover
 ) -> None:

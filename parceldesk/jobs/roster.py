@@ -3,10 +3,12 @@
 from ledger.desk import Mode
 from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.dispatching import dispatching_lane
+from parceldesk.jobs.inbound import reading_lane
 from parceldesk.jobs.lanes import Chore, Lane
 from parceldesk.jobs.reconciling import reconciling_lane
 from parceldesk.jobs.retention import retention_chore
 from parceldesk.jobs.sending import sending_lane
+from parceldesk.jobs.timers import timer_lane, watch_chores
 from parceldesk.jobs.worker import Worker
 from parceldesk.settings.kafka import KafkaSettings
 from parceldesk.settings.messaging import MessagingSettings
@@ -14,13 +16,15 @@ from parceldesk.wiring import Desk
 
 
 def worker_for(desk: Desk) -> Worker:
-    lanes: list[Lane] = [desk.advising]
+    lanes: list[Lane] = [desk.advising, reading_lane(desk.ledger)]
     chores: list[Chore] = [retention_chore(desk.ledger)]
     if desk.mode is Mode.LIVE:
         lanes += _publishing(desk)
         lanes.append(alerting_lane(desk.ledger))
         messaging = MessagingSettings.load()
         lanes += [lane(desk.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
+        lanes.append(timer_lane(desk.ledger))
+        chores += watch_chores(desk.ledger)
     return Worker(desk.ledger, lanes, chores)
 
 

@@ -8,6 +8,7 @@ from ledger import outbox
 from ledger.jobs import Claim
 from ledger.store import Dossier, Ledger
 from ledger.transaction import Transaction
+from notifications.sms.webhooks import RECEIPTS_PATH
 from parceldesk.jobs.handovers import record_handover
 from parceldesk.jobs.lanes import Done, Lane, Later, Result, call_a_person
 from parceldesk.providers import email_sender, sms_sender
@@ -20,8 +21,6 @@ from rules.react import JobKind
 from rules.sending import Abandon, Outlook, Send, Wait, expires_at, last_look, texting_hours
 from rules.state import Message
 from rules.terms import Attempt, MessageStatus
-
-RECEIPTS_PATH = "/webhooks/twilio/status"
 
 _SENDS_PER_THREAD = 120  # in a minute
 _MOST_THREADS = 8

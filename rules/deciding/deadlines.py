@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from playbook.calendar import add_business_days, end_of_day
+from playbook.calendar import add_business_days, end_of_day, is_business_day, local_day
 from playbook.schema import Policy
 from playbook.vocabulary import Resolution, Situation
 from rules import events as e
@@ -39,6 +39,15 @@ def restart_pickup(turn: Turn) -> None:
 
 def stalls_at(last_scan_at: datetime, policy: Policy) -> datetime:
     return _business_days_after(last_scan_at, policy.deadlines.stalled_business_days, policy)
+
+
+def stalled_if_before(now: datetime, policy: Policy) -> datetime:
+    """`stalls_at`, backwards: a shipment last scanned before this has stalled by now."""
+    day, left = local_day(policy.calendar, now), policy.deadlines.stalled_business_days
+    while left:
+        day -= timedelta(days=1)
+        left -= is_business_day(policy.calendar, day)
+    return end_of_day(policy.calendar, day - timedelta(days=1))
 
 
 def fire_timer(turn: Turn, command: FireTimer) -> None:

@@ -11,7 +11,7 @@ from rules.deciding.turn import Turn
 from rules.escalation import STILL_BLOCKED
 from rules.plan import Call, strongest
 from rules.state import WorkOrder
-from rules.terms import ActionKind
+from rules.terms import ActionKind, Verdict
 
 MAX_COMMENT_LENGTH = 2_000
 
@@ -51,6 +51,11 @@ def call_with_note(turn: Turn, command: c.CallAPerson) -> None:
         call_a_person(turn, command.call)
     if command.note:
         turn.record(e.Commented(at=turn.at, by="parceldesk", texts={"comment": command.note}))
+
+
+def close_notice(turn: Turn, _: c.CloseNotice) -> None:
+    if order := turn.state.open_order:
+        turn.record(e.WorkOrderClosed(at=turn.at, order_id=order.order_id, verdict=Verdict.OVERTAKEN))
 
 
 def assign(turn: Turn, command: c.Assign) -> None:

@@ -1,0 +1,44 @@
+"""`sending stop`, `resume` and `status`. They act on the database, and so on every worker at once."""
+
+import typer
+
+from parceldesk.cli import options
+
+app = typer.Typer(help="Stop, resume or look at what goes to customers and to dispatch.", no_args_is_help=True)
+
+
+@app.command()
+def stop(db: options.DbOption = None) -> None:
+    """Hold every message and dispatch action. Cases are still decided."""
+    from parceldesk.sending_control import stop_sending
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db), create=False) as desk:
+        stop_sending(desk.ledger)
+    typer.echo("Sending is stopped. Messages and actions wait for `parceldesk sending resume`.")
+
+
+@app.command()
+def resume(db: options.DbOption = None) -> None:
+    """Undo a stop, and any pause that a provider's error caused."""
+    from parceldesk.sending_control import resume_sending
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db), create=False) as desk:
+        changed = resume_sending(desk.ledger)
+    typer.echo("Sending has resumed." if changed else "Sending was neither stopped nor paused.")
+
+
+@app.command()
+def status(db: options.DbOption = None) -> None:
+    """Show what is configured, what is held back and where messages stand."""
+    from parceldesk.sending_control import sending_status
+    from parceldesk.settings import load_settings
+    from parceldesk.settings.messaging import MessagingSettings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db), create=False) as desk:
+        for name, words in sending_status(desk.ledger, MessagingSettings.load()).items():
+            typer.echo(f"{name + ':':<10}{words}")
