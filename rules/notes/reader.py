@@ -35,6 +35,7 @@ def read_with(classifier: Classifier, status: Status, note: str) -> Reading:
     return _reading(status, answers, lengths)
 
 
+@lru_cache(maxsize=32_768)  # each scan of a parcel repeats its address
 def carries_instructions(text: str) -> bool:
     """For fields other than a note. These are not what the classifier learnt from, so it only confirms a hint."""
     words = split_words(text)
