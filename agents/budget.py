@@ -1,5 +1,6 @@
 """What a case and a day may spend."""
 
+import logging
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -10,6 +11,8 @@ from rules.advice import Spend
 
 CHEAP_MODEL_FROM = 0.7
 _REFRESH_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
 class Limit(NamedTuple):
@@ -30,6 +33,7 @@ class DailyBudget:
     def __init__(self, limit: Limit, midnight: Callable[[], datetime], logged: Callable[[datetime], Spend]) -> None:
         self._limit, self._midnight, self._logged, self._lock = limit, midnight, logged, Lock()
         self._day: datetime | None = None
+        self._warned_on: datetime | None = None
         self._spent, self._next_look = Spend(), 0.0
 
     @property
@@ -38,7 +42,11 @@ class DailyBudget:
             return False
         with self._lock:
             self._refresh()
-            return self._limit.share(self._spent) >= 1
+            spent = self._limit.share(self._spent) >= 1
+            if spent and self._warned_on != self._day:
+                self._warned_on = self._day
+                log.warning("the models have reached their daily cap; the policy's tables decide until midnight")
+            return spent
 
     def charge(self, spend: Spend) -> None:
         with self._lock:

@@ -5,6 +5,7 @@ from rules.advice import Brief
 from rules.moves import AgentVerdict
 from rules.plan import Plan
 
+_MOST_SUSPICION = 0.2  # putting up with more doubt must not let more injections through to a model
 # Only the note could settle these.
 _WITH_NO_NOTE = {
     Situation.UNPLACED: AgentVerdict.NO_CLAUSE,
@@ -14,9 +15,10 @@ _WITH_NO_NOTE = {
 
 
 def solvability(brief: Brief, plan: Plan, threshold: float) -> AgentVerdict:
-    """`plan` is the table's, for the local reading. Wherever this does not pass, that already calls a person."""
+    """`plan` is the table's, for the local reading. Where this does not pass, the tables decide alone."""
     reading = brief.reading
-    if reading.facts.injection or sum(rival.chance for rival in reading.rivals if rival.facts.injection) > threshold:
+    suspicion = sum(rival.chance for rival in reading.rivals if rival.facts.injection)
+    if reading.facts.injection or suspicion > min(threshold, _MOST_SUSPICION):
         return AgentVerdict.INJECTION
     if not plan.blocking:
         return AgentVerdict.PASSED

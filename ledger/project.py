@@ -79,6 +79,7 @@ class Projector:
                     "number": number,
                     "recorded_at": recorded_at,
                     "tokens": move.tokens,
+                    "resolution": move.findings.get("resolution"),
                     **move.model_dump(include={"step", "model", "verdict", "cost", "seconds", "shared"}),
                 }
 

@@ -1,9 +1,9 @@
 """What the models have cost, and how often each agent is overturned."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, Subquery, case, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Subquery, case, func, select, tuple_
 
 from ledger.tables.projections import decisions, model_calls, work_orders
 from rules.advice import DecidedBy, Spend
@@ -13,9 +13,9 @@ from rules.terms import Verdict
 WARNING_RATE = 0.4
 
 _ANSWERS_TO = {AgentStep.RESOLUTION: AgentStep.CRITIC, AgentStep.COMMUNICATION: AgentStep.COMMUNICATION_CRITIC}
-# A person who overrules a decision overturns those who stood behind it.
-_BACKING = (AgentVerdict.PROPOSED, AgentVerdict.ACCEPT, AgentVerdict.RECOMMENDED)
 _DECIDING = (AgentStep.RESOLUTION, AgentStep.CRITIC, AgentStep.ARBITER)
+_ADVISED = (DecidedBy.RULES, DecidedBy.MODEL, DecidedBy.FALLBACK)
+_RULINGS = (Verdict.APPROVED, Verdict.OVERRIDDEN, Verdict.DISMISSED)
 
 
 class AgentFigures(NamedTuple):
@@ -62,7 +62,7 @@ def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
 def _turns(since: datetime) -> Subquery:
     """One row for each agent's part in each decision."""
     call = model_calls.c
-    said = {"answered": sorted(ANSWERS), "backed": _BACKING, "faulty": [AgentVerdict.FAULTY]}
+    said = {"answered": sorted(ANSWERS), "faulty": [AgentVerdict.FAULTY]}
     return (
         select(call.shipment_id, call.version, call.step, _count(~call.shared).label("calls"))
         .add_columns(func.sum(call.tokens).label("tokens"), func.sum(call.cost).label("cost"))
@@ -83,18 +83,26 @@ def _by_its_critic(turns: Subquery, since: datetime) -> ColumnElement[bool]:
 
 
 def _by_a_person(turns: Subquery, since: datetime) -> ColumnElement[bool]:
-    turn = turns.c
-    overruled = tuple_(turn.shipment_id, turn.version).in_(_overruled(since))
-    return overruled & turn.step.in_(_DECIDING) & (turn.backed == 1)
+    """Approving a recommendation overturns the agents that argued against it, just as an override can uphold one."""
+    call, turn, rulings = model_calls.c, turns.c, _rulings(since)
+    ruled_against = (
+        select(call.shipment_id, call.version, call.step)
+        .join(rulings, (rulings.c.shipment_id == call.shipment_id) & (rulings.c.version == call.version))
+        .where(call.step.in_(_DECIDING), call.resolution.is_not(None))
+        .group_by(call.shipment_id, call.version, call.step, rulings.c.ruled)
+        .having(_count(call.resolution == rulings.c.ruled) == 0)
+    )
+    return tuple_(turn.shipment_id, turn.version, turn.step).in_(ruled_against)
 
 
-def _overruled(since: datetime) -> Select[*tuple[Any, ...]]:
-    """The last decision on an exception before each ruling that went against it."""
+def _rulings(since: datetime) -> Subquery:
+    """Each resolution that a person chose, with the last decision on an exception before it."""
     order, decision = work_orders.c, decisions.c
     return (
-        select(order.shipment_id, func.max(decision.version))
-        .join_from(work_orders, decisions, order.case_id == decision.case_id)
-        .where(order.closed_at >= since, order.verdict.in_([Verdict.OVERRIDDEN, Verdict.DISMISSED]))
-        .where(decision.recorded_at <= order.closed_at, decision.decided_by != DecidedBy.PERSON)
-        .group_by(order.order_id, order.shipment_id)
+        select(order.shipment_id, order.ruled, func.max(decision.version).label("version"))
+        .join_from(work_orders, decisions, order.shipment_id == decision.shipment_id)
+        .where(order.closed_at >= since, order.verdict.in_(_RULINGS), order.case_id == decision.case_id)
+        .where(decision.recorded_at <= order.closed_at, decision.decided_by.in_(_ADVISED))
+        .group_by(order.order_id, order.shipment_id, order.ruled)
+        .subquery()
     )

@@ -68,6 +68,7 @@ class ModelCallRow(SQLModel, table=True):
     step: str
     model: str
     verdict: str
+    resolution: str | None  # the one that its answer named
     tokens: int
     cost: float
     seconds: float

@@ -12,7 +12,7 @@ from parceldesk.console.terminal import console_on, printable
 from playbook.clauses import clauses
 from playbook.schema import Policy
 from rules.advice import Move
-from rules.events import Decided
+from rules.events import AdviceIgnored, Decided
 from rules.state import Shipment
 from rules.story import calls_in_words, course_in_words, facts_in_words, tell, words
 
@@ -30,6 +30,8 @@ def show_history(state: Shipment, history: Sequence[Entry], policy: Policy) -> N
             table.add_row("", Text(f'  "{printable(" ".join(quote.split()))}"', "italic"))
         for reason in _reasons(event, texts, policy) if isinstance(event, Decided) else ():
             table.add_row("", f"  {printable(reason)}")
+        for move in event.trajectory if isinstance(event, AdviceIgnored) else ():
+            table.add_row("", f"  {printable(_move_in_words(move))}")
     console = console_on()
     heading = f"{state.shipment_id}: {progress.status or 'no scans'}; attempts: {progress.attempts}; times in {zone}"
     console.print(Text(printable(heading), "bold"), table)
@@ -59,6 +61,6 @@ def _move_in_words(move: Move) -> str:
     told = f"Step {words(move.step)}: {words(move.verdict)}" + (f" ({findings})" if findings else "")
     if move.model is None:
         return told
-    tokens = "unknown" if move.tokens_in is None else f"{move.tokens_in}+{move.tokens_out}"
-    spent = f"{tokens} tokens, cost {move.cost:.6f}, {move.seconds:.2f} s"
+    tokens = "unknown" if None in (move.tokens_in, move.tokens_out) else f"{move.tokens_in}+{move.tokens_out}"
+    spent = "no call of its own" if move.shared else f"{tokens} tokens, cost {move.cost:.6f}, {move.seconds:.2f} s"
     return f"{told} [{move.model}, prompt {move.prompt_version}, {spent}]"

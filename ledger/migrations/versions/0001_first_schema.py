@@ -198,6 +198,7 @@ def _create_tables() -> None:
         sa.Column("step", sa.String(), nullable=False),
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("resolution", sa.String(), nullable=True),
         sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("cost", sa.Float(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
