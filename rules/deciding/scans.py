@@ -9,6 +9,7 @@ from rules.deciding.deadlines import restart_pickup
 from rules.deciding.turn import Turn
 from rules.facts import Facts, Reading
 from rules.inputs import Scan, ShipmentDetails
+from rules.normalise.errors import unquoted
 from rules.state import Shipment
 from rules.terms import DESK, Parcel
 from rules.trail import MAX_SCANS_PER_SHIPMENT, Mark, is_duplicate, is_overtaken, progress_with
@@ -63,7 +64,7 @@ def _follow(turn: Turn, command: RecordScan, recorded: e.ScanRecorded, overtaken
         close_on_scan(turn, recorded.status)
     if recorded.outcome is Outcome.EXCEPTION:
         reading = Reading(facts=_what_outlasts_delivery(facts)) if overtaken else command.reading
-        raise_exception(turn, reading, recorded.status, scan_version, command.scan.warnings)
+        raise_exception(turn, reading, recorded.status, scan_version, tuple(map(unquoted, command.scan.warnings)))
     elif recorded.outcome is Outcome.ROUTINE and recorded.status is Status.OUT_FOR_DELIVERY:
         lift_hold(turn)
     elif recorded.outcome is Outcome.ROUTINE and recorded.status is Status.READY_FOR_PICKUP:

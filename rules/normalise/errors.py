@@ -1,5 +1,7 @@
 """Why a value cannot be used."""
 
+import re
+
 MAX_QUOTED_CHARS = 48
 
 
@@ -11,6 +13,11 @@ def unreadable(column: str, word: str, cause_and_fix: str) -> UnreadableError:
     """For codes, numbers and dates. Anything longer, or an email address, has slipped in from another column."""
     quotable = len(word) <= MAX_QUOTED_CHARS and "@" not in word
     return UnreadableError(f'{column} "{word}" {cause_and_fix}.' if quotable else f"{column} {cause_and_fix}.")
+
+
+def unquoted(warning: str) -> str:
+    """For the log, which cannot be erased: the value may be a name or a number in the wrong column."""
+    return re.sub(r'^(\w+) ".*"', r"\1", warning, flags=re.DOTALL)
 
 
 def missing(column: str) -> UnreadableError:
