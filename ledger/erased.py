@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, select
 
 from ledger import desk
 from ledger.bulk import IfPresent, among, write
 from ledger.tables.erasure import erased_inputs
-from ledger.tables.personal import texts
 from ledger.tables.projections import customers, shipments
 from ledger.transaction import Transaction
 from rules.commands import RecordScan
@@ -43,13 +42,10 @@ def missed_by_erasure(connection: Connection, commands: Sequence[RecordScan]) ->
     last = desk.time_of(connection, desk.Noted.LAST_ERASURE)
     old = [each.scan for each in commands if each.scan.customer_id and each.scan.at <= last] if last else []
     gone = _erased_at(connection, {scan.customer_id for scan in old if scan.customer_id})
-    ids = {scan.shipment_id for scan in old if (when := gone.get(scan.customer_id or "")) and scan.at <= when}
-    return sorted(ids - _owners(connection, ids).keys())
-
-
-def forget_texts(connection: Connection, shipment_ids: Collection[str]) -> None:
-    if shipment_ids:
-        connection.execute(delete(texts).where(among(connection, texts.c.shipment_id, shipment_ids)))
+    late = [scan for scan in old if (when := gone.get(scan.customer_id or "")) and scan.at <= when]
+    # One that is already theirs was either erased then, or is a parcel that they have been sent since.
+    owners = _owners(connection, {scan.shipment_id for scan in late})
+    return sorted({scan.shipment_id for scan in late if owners.get(scan.shipment_id) != scan.customer_id})
 
 
 def _owners(connection: Connection, shipment_ids: Collection[str]) -> dict[str, str]:

@@ -5,22 +5,26 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, select
 
-from ledger.erased import forget_texts, remember_erasure
+from ledger.bulk import among
+from ledger.erased import remember_erasure
 from ledger.imports import erase_contact
-from ledger.log import texts_of
+from ledger.inbound import forget_texts_from
 from ledger.reference import on_file
 from ledger.rejections import StoredRejection, forget_rejections, stored_rejections
 from ledger.store import Ledger
-from ledger.tables.log import events
+from ledger.tables.log import Stream, events
+from ledger.tables.messaging import inbound_texts
 from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.projections import customers, shipments
+from ledger.texts import forget_texts, texts_of
 from ledger.transaction import Transaction
 from rules.commands import EraseShipment
-from rules.events import ParcelDescribed, ScanRecorded
+from rules.events import CustomerImported, ParcelDescribed, ScanRecorded, revive
 from rules.inputs import Customer
 
-PERSONAL_TABLES = (contacts, texts, rejections)
+PERSONAL_TABLES = (contacts, texts, rejections, inbound_texts)
 
 _SHIPMENTS_PER_TRANSACTION = 500
 _PHONE_DIGITS = 9  # those that stay the same with or without a country code
@@ -42,6 +46,8 @@ def erase_customer(ledger: Ledger, customer_id: str) -> Erasure | None:
         return None
     # The contact goes first, so that no message drafted from here on can hold the name.
     with ledger.transaction() as transaction:
+        for phone_digest in _phones_of(transaction.connection, customer_id):
+            forget_texts_from(transaction.connection, phone_digest)
         erase_contact(transaction, customer_id)
         _erase_rejections(transaction, rejected)
     # Look again, for whatever came in before the customer was marked as erased.
@@ -67,6 +73,18 @@ def _shipments_ever_of(connection: Connection, customer_id: str) -> list[str]:
     return sorted({shipment_id for shipment_id, data in connection.execute(query) if mention in data})
 
 
+def _phones_of(connection: Connection, customer_id: str) -> list[str]:
+    """As digests: their number, and each earlier one that has not since become another customer's."""
+    stream = select(events.c.name, events.c.schema_version, events.c.data).where(
+        events.c.stream_kind == Stream.CUSTOMER, events.c.stream_id == customer_id
+    )
+    imports = [revive(*row) for row in connection.execute(stream.order_by(events.c.version))]
+    phones = [each.phone_digest for each in imports if isinstance(each, CustomerImported)]
+    column = customers.c.phone_digest
+    taken = set(connection.scalars(select(column).where(among(connection, column, phones))))
+    return sorted({phone for phone in phones if phone and (phone == phones[-1] or phone not in taken)})
+
+
 def _erase_shipments(ledger: Ledger, customer_id: str, ids: Collection[str]) -> None:
     passed_on = {each: version for each in ids if (version := _passed_on_at(ledger, customer_id, each))}
     theirs = [each for each in ids if each not in passed_on]
@@ -76,8 +94,7 @@ def _erase_shipments(ledger: Ledger, customer_id: str, ids: Collection[str]) -> 
                 raise applied.error
         forget_texts(transaction.connection, theirs)
         for shipment_id, version in passed_on.items():
-            before = (texts.c.shipment_id == shipment_id) & (texts.c.version < version)
-            transaction.connection.execute(delete(texts).where(before))
+            forget_texts(transaction.connection, [shipment_id], texts.c.version < version)
 
 
 def _passed_on_at(ledger: Ledger, customer_id: str, shipment_id: str) -> int | None:
@@ -97,11 +114,18 @@ def _erase_rejections(transaction: Transaction, rejected: Collection[StoredRejec
 def _rejections_of(connection: Connection, customer: Customer, shipment_ids: list[str]) -> list[StoredRejection]:
     """A row too broken to give its ids is searched, unless it is plainly another customer's."""
     stored = stored_rejections(connection)
-    known = on_file(connection, {each.customer_id for each in stored if each.customer_id})
-    others = known.keys() - {customer.customer_id}
+    others = _known(connection, {each.customer_id for each in stored if each.customer_id} - {customer.customer_id})
     named = {each.shipment_id for each in stored if each.shipment_id and each.customer_id == customer.customer_id}
     mentions = _mentions(customer, {*shipment_ids, *named}, _addresses(connection, shipment_ids))
     return [each for each in stored if each.customer_id not in others and _is_about(each, customer, mentions)]
+
+
+def _known(connection: Connection, ids: set[str]) -> set[str]:
+    """Those that are customers' ids, and not whatever a broken row had in that column."""
+    if not ids:
+        return set()
+    shipped_to = select(shipments.c.customer_id).distinct().where(among(connection, shipments.c.customer_id, ids))
+    return {*on_file(connection, ids), *connection.scalars(shipped_to)}
 
 
 def _is_about(rejection: StoredRejection, customer: Customer, mentions: re.Pattern[str]) -> bool:

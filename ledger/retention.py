@@ -1,16 +1,18 @@
 """Remove personal data that has grown old. Each batch is a short transaction, and is chosen outside any lock."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, except_, select
+from sqlalchemy import Connection, delete, except_, select, tuple_
 
 from ledger.bulk import among
+from ledger.inbound import forget_texts_before
 from ledger.log import RecentShipments, load_shipments
 from ledger.rejections import forget_rejections
 from ledger.store import Ledger
 from ledger.tables.personal import contacts, rejections, texts
 from ledger.tables.projections import cases, shipments, work_orders
+from ledger.texts import forget_texts
 from rules.state import Shipment
 
 BATCH = 500
@@ -30,17 +32,12 @@ def expire_rejections(ledger: Ledger, before: datetime) -> Iterator[int]:
 
 
 def expire_texts(ledger: Ledger, before: datetime) -> Iterator[int]:
-    after = ""
-    while True:
-        with ledger.reading() as connection:
-            states = _with_old_texts(connection, before, after)
-        if not states:
-            return
-        after = states[-1].shipment_id
+    with ledger.transaction() as transaction:
+        forget_texts_before(transaction.connection, before)  # customers' texts that no worker ever read
+    for states in _with_old_texts(ledger, before):
         if ids := [state.shipment_id for state in states if not _needs_its_texts(state, before)]:
             with ledger.transaction() as transaction:
-                old = among(transaction.connection, texts.c.shipment_id, ids) & (texts.c.recorded_at < before)
-                removed = transaction.connection.execute(delete(texts).where(old)).rowcount
+                removed = forget_texts(transaction.connection, ids, texts.c.recorded_at < before)
             yield removed
 
 
@@ -55,10 +52,17 @@ def expire_contacts(ledger: Ledger, before: datetime) -> Iterator[int]:
         yield removed
 
 
-def _with_old_texts(connection: Connection, before: datetime, after: str) -> list[Shipment]:
-    key = texts.c.shipment_id
-    query = select(key).distinct().where(key > after, texts.c.recorded_at < before).order_by(key).limit(BATCH)
-    return list(load_shipments(connection, connection.scalars(query).all(), RecentShipments()).values())
+def _with_old_texts(ledger: Ledger, before: datetime) -> Iterator[Collection[Shipment]]:
+    key = tuple(texts.primary_key)
+    query = oldest = select(*key).where(texts.c.recorded_at < before).order_by(*key).limit(BATCH)
+    while True:
+        with ledger.reading() as connection:
+            rows = connection.execute(query).all()
+            states = load_shipments(connection, {row.shipment_id for row in rows}, RecentShipments())
+        if not rows:
+            return
+        yield states.values()
+        query = oldest.where(tuple_(*key) > tuple(rows[-1]))
 
 
 def _needs_its_texts(state: Shipment, before: datetime) -> bool:
