@@ -6,10 +6,11 @@ from datetime import timedelta
 from typing import Any, Literal, NamedTuple
 
 from ledger import desk
-from ledger.erased import forget_texts, missed_by_erasure
+from ledger.erased import missed_by_erasure
 from ledger.imports import import_customers, import_lockers
 from ledger.rejections import Origin, forget_rejections, keep_rejections, stored_rejections
 from ledger.store import Ledger
+from ledger.texts import forget_texts
 from ledger.transaction import Applied, Transaction
 from playbook.vocabulary import Outcome
 from rules.commands import DescribeParcel, EraseShipment, RecordScan, RefusedError, read_scan
@@ -118,15 +119,15 @@ class Intake:
             keep_rejections(transaction, kind, [(origin, each) for origin, each in rows if isinstance(each, Rejection)])
         return changed
 
-    def retry(self, rejection_ids: Collection[str]) -> dict[str, str | None]:
-        """Read stored rejections again. Gives for each id the cause that remains, or None if it was taken."""
+    def retry(self, rejection_ids: Collection[str], corrected: str | None = None) -> dict[str, str | None]:
+        """Read stored rejections again, or one as corrected. Gives each id's remaining cause, or None if taken."""
         with self.ledger.reading() as connection:
             stored = stored_rejections(connection, rejection_ids)
         causes: dict[str, str | None] = {}
         scans: dict[str, tuple[Origin, RecordScan | Rejection]] = {}
         for each in reversed(stored):
             kind: Kind = each.kind  # type: ignore[assignment]
-            origin, value = Origin(each.source, each.place), self.read(kind, each.content)
+            origin, value = Origin(each.source, each.place), self.read(kind, corrected or each.content)
             causes[each.rejection_id] = value.cause if isinstance(value, Rejection) else None
             if isinstance(value, Scan):
                 scans[each.rejection_id] = origin, prepare(value)
