@@ -100,7 +100,7 @@ def give_up_pass(connection: Connection, kind: Pass, token: str, now: datetime) 
 def tries_since(connection: Connection, visitor: Visitor, since: datetime) -> Tries:
     same_name, same_address = _likenesses(visitor)
     counts = (func.count().filter(each) for each in (same_name & same_address, same_name, same_address))
-    return Tries(*connection.execute(select(*counts).where(login_tries.c.tried_at > since)).one())
+    return Tries._make(connection.execute(select(*counts).where(login_tries.c.tried_at > since)).one())
 
 
 def note_try(connection: Connection, visitor: Visitor, now: datetime, forget_before: datetime) -> None:

@@ -7,12 +7,16 @@ from contextlib import suppress
 
 import uvicorn
 
+from inbox.logins import Logins
+from ledger.accounts import Role
 from parceldesk import ParceldeskError
 from parceldesk.jobs.roster import worker_for
+from parceldesk.observability.logs import start_logging
 from parceldesk.web import app_for
 from parceldesk.wiring import Desk
 
 STOP_SECONDS = 10
+DEMO_USER = "demo"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -20,12 +24,19 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise ParceldeskError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+        raise ParceldeskError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
 
 
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def demo_link(desk: Desk, listener: socket.socket) -> str:
+    """The demo's user has no password, so this link is the only way in."""
+    logins = Logins(desk.ledger)
+    user = logins.find(DEMO_USER) or logins.add(DEMO_USER, Role.ADMIN, password=None)
+    return f"{address_of(listener)}/login?token={logins.link_for(user)}"
 
 
 def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
@@ -39,6 +50,7 @@ def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=STOP_SECONDS,
     )
+    start_logging()
     # Uvicorn raises the signal again once it has stopped, which must not cut the worker short.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Serving {desk.ledger.database} ({desk.mode}) at {address_of(listener)}", file=sys.stderr, flush=True)

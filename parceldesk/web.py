@@ -1,12 +1,18 @@
 """The web application, put together from the inbox's routers."""
 
+from datetime import timedelta
+
 from fastapi import FastAPI
 
 from inbox.api.app import PREFIX, api_app
 from inbox.guards import BodyLimit, SecurityHeaders
 from inbox.health import health_router
+from inbox.logins import Logins
+from inbox.pages.app import add_pages
+from inbox.site import Site
 from parceldesk.customer_routes import customer_router
 from parceldesk.jobs.worker import Worker
+from parceldesk.settings.inbox import InboxSettings
 from parceldesk.wiring import Desk
 
 
@@ -15,6 +21,13 @@ def app_for(desk: Desk, worker: Worker | None = None) -> FastAPI:
     app.include_router(health_router(desk.ledger, lambda: worker is None or worker.is_alive))
     app.include_router(customer_router(desk.ledger))
     app.mount(PREFIX, api_app(desk.intake))
+    add_pages(app, _site(desk))
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
     return app
+
+
+def _site(desk: Desk) -> Site:
+    settings = InboxSettings.load()
+    logins = Logins(desk.ledger, timedelta(hours=settings.session_hours))
+    return Site(desk.ledger, desk.intake, logins, settings.public_url)

@@ -5,7 +5,20 @@ import sys
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli import doctor, evaluate, files, kafka, playbook, privacy, processes, sending, serve, store, tokens
+from parceldesk.cli import (
+    doctor,
+    evaluate,
+    files,
+    kafka,
+    playbook,
+    privacy,
+    processes,
+    sending,
+    serve,
+    store,
+    tokens,
+    users,
+)
 from parceldesk.errors import as_parceldesk_errors
 
 app = typer.Typer(
@@ -31,6 +44,7 @@ app.command()(evaluate.what_if)
 app.command()(privacy.erase)
 app.command()(doctor.doctor)
 app.add_typer(sending.app, name="sending")
+app.add_typer(users.app, name="user")
 app.add_typer(tokens.app, name="token")
 app.add_typer(kafka.topics, name="topics")
 app.add_typer(kafka.rejected, name="rejected")

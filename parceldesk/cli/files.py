@@ -8,6 +8,7 @@ import typer
 
 from parceldesk.cli import options
 from parceldesk.cli.options import RecordFormat
+from parceldesk.cli.serve import PORT, PortOption, serve_demo
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 
@@ -22,6 +23,8 @@ def demo(
     db: options.DbOption = None,
     playbook: options.PlaybookOption = None,
     output: options.RecordFormatOption = RecordFormat.TABLE,
+    serve: Annotated[bool, typer.Option("--serve", help="Then open it in the inbox.")] = False,
+    port: PortOption = PORT,
 ) -> None:
     """Run a bundled, synthetic day."""
     from parceldesk.console.running import new_database, run_and_show
@@ -30,6 +33,8 @@ def demo(
     # PARCELDESK_DB is passed over, so that the sample never lands in a real database by accident.
     settings = load_settings(db=db or new_database(), playbook=playbook)
     run_and_show(settings, SAMPLE / "scans.csv", SAMPLE / "customers.csv", SAMPLE / "lockers.csv", output)
+    if serve:
+        serve_demo(settings, port)
 
 
 def run(

@@ -1,10 +1,13 @@
 """`serve`: the inbox, the API and the jobs in one process."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from parceldesk.cli import options
+
+if TYPE_CHECKING:
+    from parceldesk.settings import Settings
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -27,4 +30,13 @@ def serve(
 
     settings = load_settings(db=db, playbook=playbook)
     with listen(host, port) as listener, open_desk(settings, Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
+        serve_until_stopped(desk, listener)
+
+
+def serve_demo(settings: "Settings", port: int) -> None:
+    from parceldesk.serving import demo_link, listen, serve_until_stopped
+    from parceldesk.wiring import open_desk
+
+    with listen(LOOPBACK, port) as listener, open_desk(settings) as desk:
+        typer.echo(f"\nOpen the inbox with this link, which works once:\n{demo_link(desk, listener)}\n", err=True)
         serve_until_stopped(desk, listener)

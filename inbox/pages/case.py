@@ -1,0 +1,141 @@
+"""One shipment: its case and history, and what a person does about it."""
+
+from datetime import timedelta
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from fastapi import Form, Response
+from pydantic import BaseModel
+
+from inbox.casefile import CaseFile, glance
+from inbox.pages.queue import Place
+from inbox.pages.routing import page_router
+from inbox.site import shipment_url
+from inbox.visits import Field, Operator, PageError, Text, Visit
+from inbox.wording import course_title, subject
+from rules.commands import Assign, Command, Comment, RefusedError, Rule, Snooze, StaleError
+from rules.preview import Option
+from rules.terms import Verdict
+
+SNOOZES = {15: "15 minutes", 60: "1 hour", 240: "4 hours", 1440: "1 day"}
+
+router = page_router()
+
+
+class RulingForm(BaseModel):
+    id: Text
+    revision: int
+    option: Text
+    reason: Text = ""
+    message: Text = ""
+    drafted: Text = ""  # the message as it was shown
+    queue: Text = ""
+
+    @property
+    def own_words(self) -> str | None:
+        """An untouched message stays the template's, which has a form for each channel."""
+        return None if self.message.strip() == self.drafted.strip() else self.message.strip()
+
+
+@router.get("/shipment")
+def shipment(visit: Operator, id: Text, queue: Text = "") -> Response:
+    return _show(visit, id, queue)
+
+
+@router.get("/shipment/changed")
+def changed(visit: Operator, id: Text, seen: Text, queue: Text = "") -> Response:
+    """Polled, so that nobody writes a careful ruling on a case that has moved on."""
+    state = visit.site.ledger.shipment(id)
+    if glance(state) == seen:
+        return Response(status_code=HTTPStatus.NO_CONTENT)
+    return visit.fragment("case/changed.html", state=state, queue=queue)
+
+
+@router.post("/shipment/preview")
+def preview(visit: Operator, form: Annotated[RulingForm, Form()]) -> Response:
+    """A person's own words, as they would be sent."""
+    file = _case_file(visit, form.id)
+    option = file.option(form.option)
+    if option is None:
+        return Response(status_code=HTTPStatus.NO_CONTENT)
+    return visit.fragment("case/as_sent.html", file=file, preview=file.preview(option, form.own_words))
+
+
+@router.post("/shipment/rule")
+def rule(visit: Operator, form: Annotated[RulingForm, Form()]) -> Response:
+    place = Place.read(form.queue)
+    try:
+        option = _chosen(_case_file(visit, form.id), form)
+        ruling = Rule(form.id, visit.name, form.revision, option.verdict, option.course, form.reason, form.own_words)
+        visit.site.ledger.execute(ruling)
+    except RefusedError as error:
+        return _refused(visit, form.id, form.queue, error, typed=form)
+    outcome = f"{option.verdict}: {course_title(option.course)}" if option.course else option.verdict
+    return visit.go_to(place.address(), f"{subject(form.id)} was {outcome}.")
+
+
+@router.post("/shipment/claim")
+def claim(visit: Operator, id: Field, queue: Field = "") -> Response:
+    return _do(visit, Assign(id, visit.name, visit.name, only_if_free=True), queue)
+
+
+@router.post("/shipment/assign")
+def assign(visit: Operator, id: Field, assignee: Field = "", queue: Field = "") -> Response:
+    colleague = visit.site.logins.find(assignee)
+    if assignee and colleague is None:
+        return _refused(visit, id, queue, RefusedError(f"There is no user called {assignee}."))
+    return _do(visit, Assign(id, visit.name, colleague.name if colleague else None), queue)
+
+
+@router.post("/shipment/snooze")
+def snooze(
+    visit: Operator, id: Field, minutes: Annotated[int, Form(ge=0, le=max(SNOOZES))], queue: Field = ""
+) -> Response:
+    until = visit.site.ledger.clock() + timedelta(minutes=minutes) if minutes else None
+    return _do(visit, Snooze(id, visit.name, until), queue)
+
+
+@router.post("/shipment/comment")
+def comment(visit: Operator, id: Field, text: Field = "", queue: Field = "") -> Response:
+    return _do(visit, Comment(id, visit.name, text), queue, "#comments", comment=text)
+
+
+def _chosen(file: CaseFile, form: RulingForm) -> Option:
+    option = file.option(form.option)
+    if option is None:
+        order = file.state.order
+        closer = order.closed_by if order else None
+        raise StaleError(f"{closer} has already closed this work order." if closer else "That choice is not open now.")
+    if form.own_words == "":
+        raise RefusedError("The message is empty. Write one, or restore the draft.")
+    if form.own_words and option.verdict is Verdict.DISMISSED:
+        raise RefusedError("Closing as no exception sends no message.")
+    return option
+
+
+def _do(visit: Visit, command: Command, queue: str, anchor: str = "", **typed: str) -> Response:
+    try:
+        visit.site.ledger.execute(command)
+    except RefusedError as error:
+        return _refused(visit, command.shipment_id, queue, error, **typed)
+    return visit.go_to(shipment_url(command.shipment_id, queue) + anchor)
+
+
+def _refused(visit: Visit, shipment_id: str, queue: str, error: RefusedError, **typed: Any) -> Response:
+    """The case as it stands now, with whatever was typed still in its form."""
+    status = HTTPStatus.CONFLICT if isinstance(error, StaleError) else HTTPStatus.UNPROCESSABLE_ENTITY
+    return _show(visit, shipment_id, queue, status, problem=f"{error} Nothing was changed.", **typed)
+
+
+def _show(visit: Visit, shipment_id: str, queue: str, status: int = HTTPStatus.OK, **notes: Any) -> Response:
+    file = _case_file(visit, shipment_id)
+    blank = {"typed": None, "comment": ""}
+    desk = {"colleagues": visit.site.logins.users(), "snoozes": SNOOZES, "back": Place.read(queue).address()}
+    return visit.page("case/page.html", status, file=file, state=file.state, queue=queue, **desk, **blank | notes)
+
+
+def _case_file(visit: Visit, shipment_id: str) -> CaseFile:
+    dossier = visit.site.ledger.dossiers([shipment_id])[shipment_id]
+    if not dossier.state.version:
+        raise PageError(HTTPStatus.NOT_FOUND, f"There is no shipment “{shipment_id}”.")
+    return CaseFile(visit.site.ledger, dossier)

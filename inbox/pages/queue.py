@@ -1,0 +1,92 @@
+"""The queue of work orders."""
+
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from fastapi import Response
+from pydantic import BaseModel, Field, ValidationError
+
+from inbox.pages.routing import page_router
+from inbox.visits import Operator, PageError, Text, Visit
+from inbox.wording import label
+from ledger import queue
+from ledger.queue import Sieve, Tray
+from playbook.vocabulary import Tier
+
+PAGE_SIZE = 50
+MAX_SEARCH_CHARS = 200
+
+router = page_router()
+
+
+class Place(BaseModel, str_strip_whitespace=True, str_max_length=MAX_SEARCH_CHARS):
+    """Where someone is in the queue. Other pages carry it as one query string, to bring them back."""
+
+    tray: Tray = Tray.DECISIONS
+    mine: bool = False
+    reason: Text = ""
+    tier: Text = ""
+    zip: Text = ""
+    carrier: Text = ""
+    q: Text = ""
+    page: int = Field(default=1, ge=1, le=1_000_000)
+
+    @classmethod
+    def read(cls, query: str) -> "Place":
+        try:
+            return cls.model_validate(dict(parse_qsl(query)))
+        except ValidationError as error:
+            field = error.errors()[0]["loc"][0]
+            raise PageError(HTTPStatus.BAD_REQUEST, f"The filter “{field}” is too long or not understood.") from None
+
+    def query(self, **changes: Any) -> str:
+        return urlencode(self.model_validate(dict(self) | changes).model_dump(exclude_defaults=True))
+
+    def address(self, **changes: Any) -> str:
+        return f"/?{self.query(**changes)}".removesuffix("?")
+
+    def sieve(self, name: str) -> Sieve:
+        return Sieve(name if self.mine else "", self.reason, self.tier, self.zip, self.carrier, self.q)
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(self.sieve("someone"))
+
+
+@router.get("/")
+def whole_queue(visit: Operator) -> Response:
+    return show_queue(visit, Place.read(visit.request.url.query))
+
+
+@router.get("/queue/rows")
+def rows(visit: Operator) -> Response:
+    """The part of the page that updates itself."""
+    place = Place.read(visit.request.url.query)
+    response = visit.fragment("queue/update.html", **_rows(visit, place))
+    response.headers["HX-Replace-Url"] = place.address()
+    return response
+
+
+def show_queue(visit: Visit, place: Place, status: int = HTTPStatus.OK, **notes: Any) -> Response:
+    with visit.site.ledger.reading() as connection:
+        reasons, carriers = queue.facets(connection)
+    choices = {
+        "reason": sorted(((each, label(each)) for each in reasons | {place.reason} - {""}), key=lambda pair: pair[1]),
+        "tier": [(tier, label(tier)) for tier in Tier],
+        "carrier": [(each, each) for each in sorted(carriers | {place.carrier} - {""})],
+    }
+    return visit.page("queue/page.html", status, choices=choices, **_rows(visit, place), **{"misses": ()} | notes)
+
+
+def _rows(visit: Visit, place: Place) -> dict[str, Any]:
+    sieve, now = place.sieve(visit.name), visit.site.ledger.clock()
+    with visit.site.ledger.reading() as connection:
+        loads = queue.loads(connection, sieve, now)
+        total = loads[place.tray].orders if place.tray in loads else None
+        if total is not None:  # a page that has been worked empty gives way to the last one
+            place = place.model_copy(update={"page": max(1, min(place.page, -(-total // PAGE_SIZE)))})
+        skipped = (place.page - 1) * PAGE_SIZE
+        orders = queue.in_tray(connection, place.tray, sieve, now, PAGE_SIZE + 1, skipped)
+    paging = {"skipped": skipped, "total": total, "more": len(orders) > PAGE_SIZE}
+    return {"place": place, "loads": loads, "orders": orders[:PAGE_SIZE], **paging}

@@ -1,0 +1,54 @@
+"""Routers whose failures are pages too."""
+
+from collections.abc import Callable, Coroutine
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+
+from inbox.site import url
+from inbox.visits import LoginNeededError, PageError, Visit, from_our_own_form, logged_in
+from ledger.database import StoreUnavailableError
+
+
+def page_router(public: bool = False) -> APIRouter:
+    """Every route checks its form's origin and, unless it is public, the login."""
+    check = from_our_own_form if public else logged_in
+    return APIRouter(route_class=_PageRoute, dependencies=[Depends(check)], include_in_schema=False)
+
+
+def problem_page(request: Request, status: HTTPStatus, message: str) -> Response:
+    return Visit.of(request).page("problem.html", status, title=status.phrase, message=message)
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def answer(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except LoginNeededError:
+                return _to_login(Visit.of(request))
+            except PageError as error:
+                return problem_page(request, error.status, str(error))
+            except RequestValidationError as error:
+                field = error.errors()[0]["loc"][-1]
+                return problem_page(request, HTTPStatus.BAD_REQUEST, f"The value of “{field}” is missing or wrong.")
+            except StoreUnavailableError:
+                message = "The database is not answering. Go back and try again in a moment."
+                return problem_page(request, HTTPStatus.SERVICE_UNAVAILABLE, message)
+
+        return answer
+
+
+def _to_login(visit: Visit) -> Response:
+    request = visit.request
+    if visit.is_htmx:
+        return Response(status_code=HTTPStatus.UNAUTHORIZED, headers={"HX-Refresh": "true"})
+    if request.method != "GET":
+        return problem_page(request, HTTPStatus.UNAUTHORIZED, "You are logged out, so nothing was changed.")
+    wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
+    return visit.go_to(url("/login", next=wanted != "/" and wanted))
