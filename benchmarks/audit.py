@@ -44,7 +44,7 @@ class Audit:
         path = scans.with_suffix(".db")
         self._rig.run("run", scans, "--db", path)
         with closing(Database(str(path))) as rehearsal:
-            differing = _standings(rehearsal) ^ _standings(self._database)
+            differing = standings(rehearsal) ^ standings(self._database)
         return [*map(str, sorted(differing)), *(cause for (cause,) in self._rows(select(rejections.c.cause)))]
 
     def undecided(self) -> list[str]:
@@ -114,7 +114,8 @@ class Audit:
             return [tuple(row) for row in connection.execute(query)]
 
 
-def _standings(database: Database) -> set[tuple[Any, ...]]:
+def standings(database: Database) -> set[tuple[Any, ...]]:
+    """Each shipment's id, status, attempts and number of scans."""
     standing = (shipments.c.shipment_id, shipments.c.status, shipments.c.attempts)
     query = select(*standing, func.count()).join_from(shipments, events, events.c.stream_id == shipments.c.shipment_id)
     with database.reading() as connection:

@@ -82,17 +82,17 @@ def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print)
         crew.wait_for(rig.is_consumed, "the reference data")
 
         faults = _faults(crew, kills, {"the broker": kafka, "PostgreSQL": postgres}, random)
-        producer = rig.producer()
+        producer, sent = rig.producer(), rig.committed()
         for (name, strike), share in zip(faults, _shares(rows, len(faults)), strict=True):
             crew.wait_for(crew.is_healthy, "every process to be healthy")
             for row in share:  # one in ten has no key, so both consumers write to one shipment
                 producer.produce(
                     rig.topic("scans"), json.dumps(row), row["shipment_id"] if random.random() > 0.1 else None
                 )
+            sent += len(share)
             time.sleep(random.uniform(0.2, 1.2))
-            say(
-                f"{name}, with {audit.jobs_due():,} jobs due and {'no' if rig.is_consumed() else 'some'} scans in flight"
-            )
+            in_flight = sent - rig.committed()
+            say(f"{name}, with {in_flight:,} messages uncommitted and {audit.jobs_due():,} jobs due")
             strike()
         crew.wait_for(lambda: not producer.flush(0) and rig.is_consumed(), "every scan to be consumed", 600)
         crew.wait_for(lambda: not audit.jobs_due(), "every job to be finished", 600)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -15,7 +16,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 from uuid import uuid4
 
-from confluent_kafka import Consumer, ConsumerGroupTopicPartitions, KafkaError, KafkaException, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec
 
 from scripts.services import Kafka, Postgres, wait_until
@@ -68,6 +69,11 @@ class Process:
             return bool(self._url()) and self.get("/healthz")[0] == 200
         return False
 
+    def metrics(self) -> dict[str, float]:
+        """By name and labels, as the page writes them."""
+        samples = (line.rpartition(" ") for line in self.get("/metrics")[1].splitlines() if not line.startswith("#"))
+        return {name: float(value) for name, _, value in samples}
+
     def stop(self, number: signal.Signals = signal.SIGTERM) -> int:
         self.popen.send_signal(number)
         return self.popen.wait(PATIENCE_SECONDS)
@@ -89,14 +95,19 @@ class Rig:
         }
         self._client = {"bootstrap.servers": brokers, "log_level": 0}
         self._admin = AdminClient(self._client)
+        # It never joins. librdkafka's admin client could ask the same, but segfaults while the coordinator is away.
+        self._onlooker = Consumer(self._client | {"group.id": self.name, "enable.auto.commit": False})
         self._processes: list[Process] = []
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         for process in self._processes:
             process.stop(signal.SIGKILL)
+            if isinstance(error, Exception):
+                error.add_note(f"The end of one process's log:\n{process.log[-1500:]}")
+        self._onlooker.close()
         del self._admin  # which has no close, and keeps reconnecting while it lives
 
     def topic(self, topic: str) -> str:
@@ -152,16 +163,17 @@ class Rig:
 
     def committed(self) -> int:
         """How many messages the group has committed, of all topics."""
-        request = ConsumerGroupTopicPartitions(self.settings["PARCELDESK_KAFKA_GROUP"])
-        (answer,) = self._admin.list_consumer_group_offsets([request], request_timeout=30).values()
-        return sum(max(0, each.offset) for each in answer.result().topic_partitions)
+        return sum(max(0, each.offset) for each in self._onlooker.committed(self._incoming, timeout=30))
 
     def is_consumed(self) -> bool:
         with suppress(KafkaException):  # the broker may be on its way back
-            partitions = self._partitions("scans", "customers", "lockers", "shipments")
-            ends = self._admin.list_offsets(dict.fromkeys(partitions, OffsetSpec.latest()), request_timeout=30)
+            ends = self._admin.list_offsets(dict.fromkeys(self._incoming, OffsetSpec.latest()), request_timeout=30)
             return sum(end.result().offset for end in ends.values()) == self.committed()
         return False
+
+    @cached_property
+    def _incoming(self) -> list[TopicPartition]:
+        return self._partitions("scans", "customers", "lockers", "shipments")
 
     def _partitions(self, *topics: str) -> list[TopicPartition]:
         known = (self._admin.list_topics(self.topic(topic), timeout=30).topics for topic in topics)

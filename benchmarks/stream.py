@@ -5,7 +5,6 @@ A real broker, PostgreSQL with durable commits, and no model.
 
 import argparse
 import json
-import signal
 import statistics
 import time
 from collections.abc import Iterable, Iterator
@@ -34,27 +33,25 @@ class Figures(NamedTuple):
 
 def measure(scans: int = 200_000, seconds: float = 30) -> Figures:
     """Drain a backlog of `scans`, then offer half of that rate for `seconds`. It starts its own servers."""
-    with private_servers() as (kafka, postgres, folder), Rig(kafka.address, postgres.url, folder) as rig:
-        rig.run("topics", "create")
-        rig.run("import", "customers", feed.write_csv(folder / "customers.csv", feed.customers(scans)))
-        rig.run("import", "lockers", feed.write_csv(folder / "lockers.csv", feed.lockers()))
-        rig.send("scans", feed.scans(scans, 1))
-
-        rig.settings["PARCELDESK_KAFKA_GROUP"] = f"{rig.name}-bare"
-        bare_rate = _rate(rig, bare := rig.start(module="benchmarks.bare_faust"), scans)
-        bare.stop(signal.SIGKILL)
-        rig.settings["PARCELDESK_KAFKA_GROUP"] = rig.name
-        consume_rate = _rate(rig, rig.start("consume"), scans)
-
-        worker = rig.start("worker")
-        until(lambda: _is_idle(worker), "the worker to clear the backlog", seconds=900)
-        offered_rate, waits = _latencies(rig, consume_rate / 2, seconds)
+    with private_servers() as (kafka, postgres, folder):
+        with Rig(kafka.address, postgres.url, folder) as rig:
+            bare_rate = _rate(rig, scans, module="benchmarks.bare_faust")
+        with Rig(kafka.address, postgres.url, folder) as rig:
+            rig.run("import", "customers", feed.write_csv(folder / "customers.csv", feed.customers(scans)))
+            rig.run("import", "lockers", feed.write_csv(folder / "lockers.csv", feed.lockers()))
+            consume_rate = _rate(rig, scans, "consume")
+            worker = rig.start("worker")
+            until(lambda: _is_idle(worker), "the worker to clear the backlog", seconds=900)
+            offered_rate, waits = _latencies(rig, consume_rate / 2, seconds)
     percentiles = statistics.quantiles(waits, n=100, method="inclusive")
     return Figures(bare_rate, consume_rate, offered_rate, len(waits), percentiles[49], percentiles[98])
 
 
-def _rate(rig: Rig, process: Process, total: int) -> float:
+def _rate(rig: Rig, total: int, *arguments: str, module: str = "parceldesk") -> float:
     """From the first commit to the last but one, which leaves out start-up and the idle end of the last second."""
+    rig.run("topics", "create")
+    rig.send("scans", feed.scans(total, 1))
+    process = rig.start(*arguments, module=module)
     seen: dict[int, float] = {}
     while total not in seen:
         if not process.is_running:
@@ -70,8 +67,8 @@ def _rate(rig: Rig, process: Process, total: int) -> float:
 
 def _is_idle(worker: Process) -> bool:
     time.sleep(0.5)
-    page = worker.get("/metrics")[1]
-    return all(f'parceldesk_jobs_due{{kind="{kind}"}} 0.0' in page for kind in ("advise", "dispatch", "publish"))
+    metrics = worker.metrics()
+    return not any(metrics[f'parceldesk_jobs_due{{kind="{kind}"}}'] for kind in ("advise", "dispatch", "publish"))
 
 
 def _latencies(rig: Rig, rate: float, seconds: float) -> tuple[float, list[float]]:

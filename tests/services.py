@@ -6,6 +6,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -50,13 +51,21 @@ def kafka_address(tmp_path_factory):
         yield kafka.address
 
 
+@contextmanager
+def empty_database(server):
+    name = f"test_{uuid4().hex}"
+    administer(server, f"CREATE DATABASE {name}")
+    try:
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+    finally:
+        administer(server, f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database, dropped after the test."""
-    name = f"test_{uuid4().hex}"
-    _administer(postgres_server, f"CREATE DATABASE {name}")
-    yield urlsplit(postgres_server)._replace(path=f"/{name}").geturl()
-    _administer(postgres_server, f"DROP DATABASE {name} WITH (FORCE)")
+    with empty_database(postgres_server) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -74,7 +83,7 @@ def chromium_path():
     return path
 
 
-def _administer(server, statement):
+def administer(server, statement):
     import psycopg  # slow to import, and most tests have no use for it
 
     with psycopg.connect(server, autocommit=True, connect_timeout=30) as connection:

@@ -1,0 +1,29 @@
+"""The `parceldesk` command with faults planted in it. A scan sets one off by its shipment's id."""
+
+from ledger import transaction
+from parceldesk.cli import main
+from streams.kafka.receiving import Receiver
+
+BREAKS_THE_RULES, FAILS_BEFORE_COMMIT, FAILS_AFTER_COMMIT = "BREAKS-RULES", "FAILS-BEFORE", "FAILS-AFTER"
+
+_decide, _store = transaction.decide, Receiver.store
+
+
+def decide(state, command, *rest):
+    if command.shipment_id == BREAKS_THE_RULES:
+        raise ValueError(f"An error may quote anything: {command.scan.as_fields()}")
+    return _decide(state, command, *rest)
+
+
+def store(receiver, rows):
+    ids = {row.shipment_id for _, row in rows["scans"]}
+    if FAILS_BEFORE_COMMIT in ids:
+        raise RuntimeError("planted")
+    _store(receiver, rows)
+    if FAILS_AFTER_COMMIT in ids:
+        raise RuntimeError("planted")
+
+
+if __name__ == "__main__":
+    transaction.decide, Receiver.store = decide, store
+    main()

@@ -1,0 +1,36 @@
+import socket
+
+import httpx
+import pytest
+
+from parceldesk import ParceldeskError
+from parceldesk.observability.health import monitoring
+from parceldesk.observability.metrics import metrics_page
+from scripts.services import HOST, free_port
+
+
+def test_one_failing_part_makes_the_process_unhealthy(depot):
+    port = free_port()
+    with monitoring(depot.ledger, {"jobs": lambda: False}, port):
+        answer = httpx.get(f"http://{HOST}:{port}/healthz", timeout=60, trust_env=False)
+    assert (answer.status_code, answer.json()) == (503, {"database": True, "jobs": False})
+
+
+def test_a_port_in_use_is_a_plain_error(depot):
+    with (
+        socket.create_server((HOST, 0)) as taken,
+        pytest.raises(ParceldeskError, match="Choose another --port"),
+        monitoring(depot.ledger, {}, taken.getsockname()[1]),
+    ):
+        pass
+
+
+def test_metrics_give_the_depth_and_age_of_waiting_work(any_depot):
+    any_depot.take(any_depot.row("ATTEMPTED"), any_depot.row("LOST", shipment_id="S2"), {})
+    any_depot.clock.advance(seconds=90)
+    assert set(metrics_page(any_depot.ledger).decode().splitlines()) >= {
+        'parceldesk_scans_total{outcome="exception"} 2.0',
+        'parceldesk_jobs_due{kind="advise"} 2.0',
+        'parceldesk_oldest_job_seconds{kind="advise"} 90.0',
+        "parceldesk_rejections 1.0",
+    }
