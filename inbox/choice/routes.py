@@ -59,7 +59,7 @@ class _Counter:
             return self._page("heard", parcel=shipment_id)
         if state.erased or sum(each.startswith(message_id) for each in state.replies) >= MOST_ANSWERS:
             return self._page("expired", 404)
-        offer = offer_in(_if_still_open(state, message_id), dossier.all_texts("address"))
+        offer = offer_in(_if_still_open(state, message_id), dossier.all_texts("address"), dossier.around.customer)
         if chosen := next((each for each in offer.choices if each == choice), None):
             return self._reply(shipment_id, reply_id, CHOICES[chosen], Answer(ReplyKind.CHOICE, chosen))
         if choice:

@@ -1,5 +1,6 @@
 """Record what a provider said of an attempt, whether in its answer, in a receipt or in a listing."""
 
+import logging
 from collections.abc import Collection
 
 from ledger import outbox
@@ -12,9 +13,11 @@ from rules.commands import CallAPerson
 from rules.escalation import PROVIDER_TROUBLE, SENDING_PAUSED
 from rules.handover import Handover, Remedy, report_of
 from rules.sending import channels_left
-from rules.terms import DESK, Attempt
+from rules.terms import DESK, Attempt, MessageStatus
 
 _TROUBLE = f"{DESK}provider"
+
+log = logging.getLogger(__name__)
 
 
 def channel_stream(channel: Channel) -> str:
@@ -35,6 +38,8 @@ def record_handover(
     """Old news changes nothing, so a replayed receipt cannot pause a channel or suppress a number again."""
     state, around, texts = ledger.dossiers([shipment_id])[shipment_id]
     message = state.messages[attempt.message_id]
+    if {message.status, handover.status} == {MessageStatus.DELIVERED, MessageStatus.FAILED}:
+        log.warning("%s is reported both delivered and failed, and stays %s", attempt, message.status)
     left = channels_left(message, texts.get(message.version, {}), around, ledger.policy)
     report = report_of(
         shipment_id, attempt, message, handover, [each for each in left if each in configured], around.now

@@ -12,7 +12,7 @@ from ledger.reference import opt_out_switch
 from ledger.store import Dossier, Ledger
 from ledger.transaction import Transaction
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
-from rules.commands import AskWhich, CallAPerson, Command
+from rules.commands import AskWhich, CallAPerson, Command, ReportMessage
 from rules.escalation import CUSTOMER_WROTE
 from rules.react import JobKind
 from rules.replies.consent import Consent, read_consent
@@ -20,6 +20,10 @@ from rules.replies.reader import offer_in, read_reply
 from rules.replies.routing import Candidate, Match, for_a_person, match_reply, parcels_meant, which_parcel
 from rules.replies.words import words_of
 from rules.sending import question_lapses_at
+from rules.state import Message
+from rules.terms import MessageStatus
+
+_NEEDLESS = "the question no longer needed asking"
 
 
 def take_text(ledger: Ledger, reply_id: str, phone: str, text: str, stated: Consent | None = None) -> None:
@@ -110,10 +114,9 @@ class _Reading:
 
     def _lapse(self) -> datetime | None:
         """A question that goes unanswered leaves the choice to a person."""
-        text, first = self._text, self._text.asked_which[0]
-        drafts = (message.draft for message in self._dossiers[first].state.messages.values())
-        asked_at = next((draft.at for draft in drafts if draft.decision_id == text.reply_id), text.recorded_at)
-        if self._ledger.clock() < (lapses_at := self._lapses_at(first, asked_at)):
+        text, question = self._text, self._question_about(self._text)
+        asked_at = question.draft.at if question else text.recorded_at
+        if self._ledger.clock() < (lapses_at := self._lapses_at(text.asked_which[0], asked_at)):
             return lapses_at
         self._commit(_commands(text, for_a_person(text.asked_which)), text)
         return None
@@ -133,14 +136,27 @@ class _Reading:
         with self._ledger.transaction() as transaction:
             if not inbound.mark_read(transaction.connection, [text.reply_id for text in read]):
                 raise RuntimeError("another worker read this text first")  # undoes the rest, and the job looks again
-            _apply(transaction, commands)
+            _apply(transaction, [*commands, *self._needless_questions(read)])
+
+    def _needless_questions(self, read: Sequence[InboundText]) -> list[Command]:
+        """One that waited for the morning is not asked once its text has been dealt with."""
+        questions = ((text.asked_which[0], self._question_about(text)) for text in read if text.asked_which)
+        return [
+            ReportMessage(shipment_id, each.draft.message_id, MessageStatus.DROPPED, each.attempt, None, _NEEDLESS)
+            for shipment_id, each in questions
+            if each and each.unsent
+        ]
+
+    def _question_about(self, text: InboundText) -> Message | None:
+        messages = self._dossiers[text.asked_which[0]].state.messages.values()
+        return next((message for message in messages if message.draft.decision_id == text.reply_id), None)
 
 
 def _candidate(dossier: Dossier, had: set[str]) -> Candidate:
     """A digit means what it meant in the last message that the customer had, whatever has been drafted since."""
     state, case = dossier.state, dossier.state.open_case
     drafts = [message.draft for key, message in state.messages.items() if key in had and not message.draft.aside]
-    offer = offer_in(drafts[-1] if drafts and case else None, dossier.all_texts("address"))
+    offer = offer_in(drafts[-1] if drafts and case else None, dossier.all_texts("address"), dossier.around.customer)
     return Candidate(state.shipment_id, offer, bool(case and case.decision and case.decision.plan.asks))
 
 

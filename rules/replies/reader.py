@@ -1,51 +1,27 @@
 """What a reply says about one parcel.
 
-A reply is acted on only if every word of it is understood. So a condition, a denial, a question or an instruction
-to the system needs no list of its own: its words are not among those that make a choice.
+A reply is acted on only if all of it is understood. So a condition, a denial, a question or an instruction
+to the system needs no list of its own: it is not among the ways of giving an answer.
 """
 
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 from rules.events import MessageDrafted
+from rules.inputs import Customer
 from rules.messages.script import Choice, Promise
+from rules.replies.choices import chosen
 from rules.replies.details import gives_an_address, gives_details
-from rules.replies.words import COURTESY, THANKS, Words, reaction_in, respelt, vocabulary, without, words_of
+from rules.replies.words import ASSENT, THANK_YOU, Words, any_of, reaction_in, words_of
 from rules.terms import ReplyKind
 
 WANTS_DETAILS = frozenset({Promise.ASK_ACCESS, Promise.ASK_ADDRESS})
 
 _LONGEST_PLAIN_REPLY = 240
-_DIGITS = {
-    **dict.fromkeys(("1", "one", "first", "1st", "uno"), 1),
-    **dict.fromkeys(("2", "two", "second", "2nd", "dos"), 2),
-}
-_NAMES = {
-    **dict.fromkeys(
-        ("redeliver", "redelivery", "redelivered", "again", "retry", "reattempt", "home"), Choice.REDELIVER
-    ),
-    **dict.fromkeys(("locker", "lockers"), Choice.LOCKER),
-    **dict.fromkeys(("asis", "anyway", "anyways"), Choice.AS_IT_IS),
-    **dict.fromkeys(("replace", "replaced", "replacement"), Choice.REPLACEMENT),
-}
-_PHRASES = (
-    (re.compile(r"\bas (?:it )?is\b"), "asis"),
-    (re.compile(r"\b(?:new|another) one\b"), "replacement"),
-    (re.compile(r"\bre (deliver)"), r"re\1"),
-    (re.compile(r"\b(option|opt|number)(\d)\b"), r"\1 \2"),
-    (re.compile(r"\b(first|second|1st|2nd|locker) one\b"), r"\1"),
-    (re.compile(r"^((?:\w+ )?(?:can|could|would) (?:you|u|i|we) [^?]*)\?"), r"\1"),  # a request, put politely
-)
-_CHOOSING = COURTESY | vocabulary(
-    "i id ill we wed would will like want prefer choose pick take go with lets do use have get option opt number "
-    "choice reply # the an it its me my our to in for of is be fine works sounds best yes yeah yep sure just can could send "
-    "put leave drop bring try deliver delivery delivered parcel package nearby nearest"
-)
-_GRATEFUL = COURTESY | vocabulary(
-    "for the update got it sounds noted received awesome appreciate appreciated letting me us know no problem worries "
-    "that thats fine all will do see then many again"
-)
-_GLAD = THANKS | vocabulary("got noted received awesome appreciate appreciated liked loved")
+_THANKS = rf"{THANK_YOU}(?: for (?:the (?:update|heads up|info)|letting (?:me|us) know|your help))?"
+_NOD = any_of(ASSENT, "got it|noted|received|will do|no (?:problem|worries)|thats fine|see you then|liked|loved")
+_ONLY_THANKS = re.compile(rf"(?:{any_of(_THANKS, _NOD)} ){{1,5}}")
 
 
 class Offer(NamedTuple):
@@ -54,6 +30,7 @@ class Offer(NamedTuple):
     choices: tuple[Choice, ...] = ()
     promise: Promise | None = None
     address: str = ""
+    name: str = ""
 
 
 class Answer(NamedTuple):
@@ -65,36 +42,35 @@ class Answer(NamedTuple):
         return self.kind in (ReplyKind.CHOICE, ReplyKind.DETAILS)
 
 
-def offer_in(draft: MessageDrafted | None, addresses: list[str]) -> Offer:
-    address = addresses[-1] if addresses else ""
-    return Offer(draft.choices, draft.promise, address) if draft else Offer(address=address)
+def offer_in(draft: MessageDrafted | None, addresses: list[str], customer: Customer | None) -> Offer:
+    address, name = addresses[-1] if addresses else "", (customer and customer.name) or ""
+    return Offer(draft.choices, draft.promise, address, name) if draft else Offer(address=address, name=name)
 
 
 def read_reply(text: str, offer: Offer) -> Answer:
     if (reaction := reaction_in(text)) is not None:
-        return Answer(ReplyKind.THANKS if reaction and _GLAD.issuperset(reaction) else ReplyKind.UNCLEAR)
-    words = words_of(text)
+        return _thanks_or_unclear(reaction, offer)
+    words = _unsigned(words_of(text), offer.name)
+    if len(text) <= _LONGEST_PLAIN_REPLY:
+        if choice := chosen(words, offer.choices):
+            return Answer(ReplyKind.CHOICE, choice)
+        if offer.promise in WANTS_DETAILS and gives_details(words, offer.promise, offer.address):
+            return Answer(ReplyKind.DETAILS)
     if gives_an_address(words, offer.address):
         return Answer(ReplyKind.NEW_ADDRESS)
-    if len(text) > _LONGEST_PLAIN_REPLY:
-        return Answer(ReplyKind.UNCLEAR)
-    if choice := _chosen(words, offer.choices):
-        return Answer(ReplyKind.CHOICE, choice)
-    if offer.promise in WANTS_DETAILS and gives_details(words, offer.promise, offer.address):
-        return Answer(ReplyKind.DETAILS)
-    return Answer(ReplyKind.THANKS if _is_thanks(words) else ReplyKind.UNCLEAR)
+    return _thanks_or_unclear(words, offer)
 
 
-def _chosen(words: Words, offered: tuple[Choice, ...]) -> Choice | None:
-    text = " ".join(words)
-    for phrase, shorter in _PHRASES:
-        text = phrase.sub(shorter, text)
-    by_digit = {choice.digit: choice for choice in offered}
-    said = (respelt(word, ("redeliver", "redelivery", "replacement")) for word in without(text.split(), _CHOOSING))
-    named = {by_digit.get(_DIGITS[word]) if word in _DIGITS else _NAMES.get(word) for word in said}
-    return next((choice for choice in offered if named == {choice}), None)
+def _unsigned(words: Words, name: str) -> Words:
+    """An initial is left, since it could be a unit."""
+    signature = {word for word in words_of(name) if word.isalpha() and len(word) > 1}
+    return list(dropwhile(signature.__contains__, reversed(words)))[::-1]
 
 
-def _is_thanks(words: Words) -> bool:
-    declines = "no" in words and {"problem", "worries"}.isdisjoint(words)
-    return not _GLAD.isdisjoint(words) and _GRATEFUL.issuperset(words) and not declines
+def _thanks_or_unclear(words: Words, offer: Offer) -> Answer:
+    """Thanks do not answer a question, and a bare "ok" to two options may mean either."""
+    text = "".join(f"{word} " for word in words)
+    was_asked = offer.promise in WANTS_DETAILS or offer.promise is Promise.ASK_DAMAGE
+    might_choose = len(offer.choices) > 1 and not re.search(rf"\b{THANK_YOU} ", text)
+    is_thanks = _ONLY_THANKS.fullmatch(text) and not was_asked and not might_choose
+    return Answer(ReplyKind.THANKS if is_thanks else ReplyKind.UNCLEAR)

@@ -8,13 +8,13 @@ from playbook.schema import Policy
 from rules.commands import TakeReply
 from rules.messages.compose import in_own_words
 from rules.replies.reader import Answer, Offer, read_reply
-from rules.replies.words import COURTESY, vocabulary, without, words_of
+from rules.replies.words import gist, vocabulary, without, words_of
 from rules.terms import ReplyKind
 
 # Letters, because a digit could as well be the choice sent again.
 _LETTERS = "abcde"
 _EVERY_ONE = vocabulary("both all each")
-_POINTING = (COURTESY - {"a"}) | vocabulary("its it is for the of them one parcel parcels package option and & ending")
+_POINTING = vocabulary("its it is for the of them one parcel parcels package option and & ending")
 _SHORTEST_ENDING = 4
 
 
@@ -40,8 +40,8 @@ class Matches(NamedTuple):
 def match_reply(text: str, candidates: Sequence[Candidate]) -> Matches:
     """What settles nothing goes to every parcel that is waiting for an answer, so that none goes back unheard."""
     named = [each for each in candidates if _mention(each.shipment_id).search(text)]
-    for each in named:
-        text = _mention(each.shipment_id).sub(" ", text)
+    if len(named) == 1:  # with more, no part of the reply can be tied to any one of them
+        text = _mention(named[0].shipment_id).sub(" ", text)
     pool = named or candidates
     matches = [Match(each.shipment_id, read_reply(text, each.offer)) for each in pool]
     if settling := [match for match in matches if match.answer.settles]:
@@ -68,7 +68,7 @@ def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
     letters = dict(zip(asked, _LETTERS, strict=False))
     for shipment_id, letter in letters.items():
         text = _mention(shipment_id).sub(f" {letter} ", text)
-    said = set(without(words_of(text), _POINTING))
+    said = set(without(gist(words_of(text)), _POINTING))
     if said and said <= _EVERY_ONE:
         return list(asked)
     pointed_at = [[each for each in asked if word == letters[each] or _ends_in(each, word)] for word in said]
@@ -78,7 +78,8 @@ def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
 def _mention(shipment_id: str) -> re.Pattern[str]:
     """An id that could be a choice or a unit number is taken as that."""
     too_plain = shipment_id.isdigit() and len(shipment_id) <= _SHORTEST_ENDING
-    return re.compile("(?!)" if too_plain else rf"(?<![\w-])#?{re.escape(shipment_id)}(?![\w-])", re.IGNORECASE)
+    named = rf"(?<![\w-])(?:for )?(?:parcel |package )?#?{re.escape(shipment_id)}(?![\w-])"
+    return re.compile("(?!)" if too_plain else named, re.IGNORECASE)
 
 
 def _ends_in(shipment_id: str, word: str) -> bool:
