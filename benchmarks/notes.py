@@ -1,8 +1,8 @@
-"""How many silent errors the uncertainty gate prevents on a table of labelled notes, by the real `parceldesk eval`.
+"""How many silent errors the uncertainty gate prevents on tables of labelled notes. It prints totals, and no note.
 
-    python -m benchmarks.notes [TABLE.csv] [--lockers FILE] [--html REPORT.html]
+    python -m benchmarks.notes [TABLE.csv ...] [--lockers FILE] [--rows N]
 
-The table has a row for each scan: `shipment_id`, `status_code`, `status_description`, `expect_outcome`,
+A table has a row for each scan: `shipment_id`, `status_code`, `status_description`, `expect_outcome`,
 `expect_resolution` and `expect_person`, and optionally `timestamp`, `tier`, `history`, `zip`, `package_type`,
 `package_size`, `attempt_number`, `is_duplicate_scan` and `expect_locker`. Each shipment has a customer of its own.
 """
@@ -10,58 +10,87 @@ The table has a row for each scan: `shipment_id`, `status_code`, `status_descrip
 import argparse
 import csv
 import json
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from evaluation.scoring.scorecard import Scorecard
-from evaluation.scoring.sweep import best_within
+from evaluation.handled import Handled
+from evaluation.scoring.estimates import Share, share
+from evaluation.scoring.grading import Grade, Marked
+from evaluation.scoring.labels import Label
+from evaluation.scoring.sweep import Calibration, Fork, Point, best_within, calibration, fork, sweep
+from ledger.desk import Mode
+from parceldesk.evaluating import rehearsed
+from parceldesk.file_run import import_beside
+from parceldesk.settings import Settings, load_settings
+from parceldesk.wiring import open_desk
+from playbook.vocabulary import Outcome, Person, Resolution
 
 Row = dict[str, str]
 
-FROZEN = Path(__file__).parents[1] / "tests" / "notes" / "frozen.csv"
+NOTES = Path(__file__).parents[1] / "tests" / "notes"
+LOCKERS = NOTES / "lockers.csv"
 WORKLOADS = (0.05, 0.1, 0.2)
 
 _WHERE_BLANK = {"timestamp": "2026-03-03T10:00:00", "zip": "60601", "package_type": "STANDARD", "package_size": "SMALL"}
 _SCAN_COLUMNS = ("shipment_id", "status_code", "status_description", "attempt_number", "is_duplicate_scan")
-# One open locker in the usual zip. A table about other lockers brings its own file.
-_LOCKER = {
-    "locker_id": "L-OPEN",
-    "address": "1 Exchange Place",
-    "zip_code": _WHERE_BLANK["zip"],
-    "capacity_status": "AVAILABLE",
-    "operating_hours": "24 hours",
-    "max_package_size": "LARGE",
-}
+_MISSED_BY_TRIAGE = Fork(None, (Grade.SILENT, False), (Grade.SILENT, False))
+
+
+class Figures(NamedTuple):
+    threshold: float
+    grades: dict[Grade, Share]  # at that threshold
+    automatic: Point
+    within: dict[float, Point | None]  # by the share deferred that is allowed
+    calibration: Calibration | None
+
+
+def measure(table: Path, lockers: Path = LOCKERS, rows: int | None = None) -> Figures:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        expected = list(islice(csv.DictReader(file, restval=""), rows))
+    settings, grades, forks = load_settings(), [], []
+    for handled, row in zip(_decided(expected, lockers, settings), expected, strict=True):
+        marked = Marked(handled, _label(handled.line, row))
+        # Stricter than `eval`, whose labels do not tell a routine scan from a duplicate, stale or rejected one.
+        missed = handled.decision is None and handled.outcome != row["expect_outcome"]
+        grades.append(Grade.SILENT if missed else marked.grade)
+        forks.append(_MISSED_BY_TRIAGE if missed else fork(marked, settings.policy, settings.doubt_threshold))
+    points = sweep(forks, settings.doubt_threshold)
+    return Figures(
+        settings.doubt_threshold,
+        {grade: share(each is grade for each in grades) for grade in Grade},
+        automatic=points[0],
+        within={workload: best_within(points, workload, settings.doubt_threshold) for workload in WORKLOADS},
+        calibration=calibration(forks),
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("table", type=Path, nargs="?", default=FROZEN)
-    parser.add_argument("--lockers", type=Path, help="in place of one open locker in 60601")
-    parser.add_argument("--html", type=Path, help="also write the whole report here")
+    parser.add_argument("tables", type=Path, nargs="*", default=[NOTES / "frozen.csv", NOTES / "routine.csv"])
+    parser.add_argument("--lockers", type=Path, default=LOCKERS, help="those that `expect_locker` names")
+    parser.add_argument("--rows", type=int, help="only this many of each table")
     given = parser.parse_args()
-    if not given.table.is_file():
-        parser.error(f"there is no table at {given.table}")
-    with given.table.open(encoding="utf-8-sig", newline="") as file, TemporaryDirectory() as folder:
-        arguments = _files(list(csv.DictReader(file, restval="")), Path(folder), given.lockers)
-        print(*_summary(Scorecard.model_validate_json(_evaluate(arguments, "json"))), sep="\n")
-        if given.html:
-            given.html.write_bytes(_evaluate(arguments, "html"))
+    for table in given.tables:
+        if not table.is_file():
+            parser.error(f"there is no table at {table}")
+        print(*_summary(table.name, measure(table, given.lockers, given.rows)), sep="\n  ")
 
 
-def _files(table: list[Row], folder: Path, lockers: Path | None) -> list[str]:
+def _decided(table: list[Row], lockers: Path, settings: Settings) -> list[Handled]:
     firsts: dict[str, Row] = {}
     for row in table:
         firsts.setdefault(row["shipment_id"], row)
-    return [
-        _written(folder / "scans.jsonl", map(_scan, table)),
-        *("--labels", _written(folder / "labels.jsonl", map(_label, table))),
-        *("--customers", _written(folder / "customers.jsonl", map(_customer, firsts.values()))),
-        *("--lockers", str(lockers) if lockers else _written(folder / "lockers.jsonl", [_LOCKER])),
-    ]
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        customers = _written(folder / "customers.jsonl", map(_customer, firsts.values()))
+        with open_desk(settings.model_copy(update={"db": str(folder / "desk.db")}), Mode.REHEARSAL) as desk:
+            for imported in import_beside(desk, customers, lockers):
+                if imported.rejected:
+                    raise SystemExit("\n".join(imported.rejected))
+            return rehearsed(desk, _written(folder / "scans.jsonl", map(_scan, table)))
 
 
 def _scan(row: Row) -> Row:
@@ -73,59 +102,43 @@ def _scan(row: Row) -> Row:
 def _customer(row: Row) -> Row:
     return {
         "customer_id": row["shipment_id"],
-        "tier": row.get("tier", ""),
-        "exceptions_last_90d": row.get("history", ""),
+        "tier": row.get("tier") or "STANDARD",
+        "exceptions_last_90d": row.get("history") or "0",
         "email": "customer@example.com",
     }
 
 
-def _label(row: Row) -> Row:
-    is_exception = row["expect_outcome"] == "exception"
-    return {
-        "shipment_id": row["shipment_id"],
-        "is_exception": "YES" if is_exception else "NO",
-        "expected_resolution": row["expect_resolution"] if is_exception else "N/A",
-        "expected_tone": "N/A",
-        "should_escalate": "YES" if row["expect_person"] else "NO",
-        "expected_person": row["expect_person"],
-        "expected_locker": row.get("expect_locker", ""),
-    }
-
-
-def _written(path: Path, rows: Iterable[Row]) -> str:
-    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
-    return str(path)
-
-
-def _evaluate(arguments: list[str], output: str) -> bytes:
-    command = [sys.executable, "-m", "parceldesk", "eval", *arguments, "--format", output]
-    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    if done.returncode:
-        sys.exit(done.returncode)
-    return done.stdout
-
-
-def _summary(card: Scorecard) -> Iterator[str]:
-    silent, deferred, automatic = card.figures.silent_errors, card.figures.deferred, card.sweep[0]
-    yield f"{card.labelled:,} rows; exceptions decided by {', '.join(card.decided_by) or 'no one'}."
-    yield f"At the threshold of {card.threshold:g}:"
-    for name, share in (("silent", silent), ("deferred", deferred)):
-        yield f"  {share.value:.1%} {name} ({share.count}; 95% interval {share.low:.1%} to {share.high:.1%})"
-    yield f"Fully automatic: {automatic.silent_errors:.1%} silent, {automatic.deferred:.1%} deferred."
-    for workload in WORKLOADS:
-        yield f"At most {workload:.0%} deferred: {_best(card, workload)}."
-    if card.calibration:
-        yield f"Calibration: ECE {card.calibration.ece:.3f}, Brier {card.calibration.brier:.3f}."
-
-
-def _best(card: Scorecard, workload: float) -> str:
-    point = best_within(card.sweep, workload)
-    if point is None:
-        return "out of reach"
-    cut = "none to cut" if point.cut is None else f"cut by {point.cut:.0%}"
-    return (
-        f"{point.silent_errors:.1%} silent, {cut}, with {point.deferred:.1%} deferred at threshold {point.threshold:g}"
+def _label(line: int, row: Row) -> Label:
+    return Label(
+        line,
+        row["shipment_id"],
+        is_exception=Outcome(row["expect_outcome"]) is Outcome.EXCEPTION,
+        resolutions=tuple(Resolution(name) for name in row["expect_resolution"].split("|") if name),
+        people=(Person(row["expect_person"] or Person.NOBODY),),
+        locker_id=row.get("expect_locker") or None,
     )
+
+
+def _written(path: Path, rows: Iterable[Row]) -> Path:
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def _summary(name: str, figures: Figures) -> Iterator[str]:
+    yield f"{name}: {figures.grades[Grade.RIGHT].of:,} rows, at the threshold of {figures.threshold:g}"
+    for grade, part in figures.grades.items():
+        yield f"{part.value:.1%} {grade} ({part.count:,}; 95% interval {part.low:.1%} to {part.high:.1%})"
+    yield f"Fully automatic: {_point(figures.automatic)}"
+    for workload, point in figures.within.items():
+        yield f"At most {workload:.0%} deferred: {_point(point) if point else 'out of reach'}"
+    if figures.calibration:
+        yield f"Calibration: ECE {figures.calibration.ece:.3f}, Brier {figures.calibration.brier:.3f}"
+
+
+def _point(point: Point) -> str:
+    cut = f" (cut by {point.cut:.0%})" if point.cut else ""
+    work = f"{point.deferred:.1%} deferred, {point.sent_to_person:.1%} sent to a person"
+    return f"{point.silent_errors:.1%} silent{cut}, {work}, threshold {point.threshold:g}"
 
 
 if __name__ == "__main__":

@@ -11,6 +11,12 @@ def was_doubted(decision: Decided) -> bool:
     return DOUBT in decision.opinion.calls
 
 
+def is_doubted_at_any_threshold(decision: Decided, threshold: float) -> bool:
+    """As when a model's samples outvote its answer. `threshold` is the one that the decision was made under."""
+    outvoted = any(move.findings.get("upheld") is False for move in decision.trajectory)
+    return was_doubted(decision) and (outvoted or decision.opinion.doubt <= threshold)
+
+
 def plan_again(decision: Decided, policy: Policy, doubted: bool) -> Plan:
     """For a decision that a scan led to. The agents' opinion and the circumstances are as recorded."""
     opinion, exception = decision.opinion, decision.exception

@@ -14,7 +14,8 @@ def doubt_is_the_readers(trajectory: Sequence[Move]) -> bool:
 
 
 def disputed_clauses(decision: Decided) -> set[str]:
-    """Those that a critic named in objecting, or else the ones that the decision rests on."""
-    objections = [move for move in decision.trajectory if move.verdict in OBJECTIONS]
-    named = {str(move.findings["clause"]) for move in objections if move.findings.get("clause")}
+    """Those that the critic named in objecting, or else the ones that the decision rests on. Wording is left out."""
+    objections = [move for move in decision.trajectory if move.step == AgentStep.CRITIC and move.verdict in OBJECTIONS]
+    cited = (move.findings.get("clauses") for move in objections)
+    named = {str(clause) for clauses in cited if isinstance(clauses, list) for clause in clauses}
     return named or (set(decision.plan.clauses) if objections else set())

@@ -51,10 +51,20 @@ def evaluate(files: Files, settings: Settings, db: str | None, workload: float) 
             _refuse_repeats(desk, labels.rows)
             for imported in import_beside(desk, files.customers, files.lockers):
                 show_problems(imported)
-            rows = sorted(_rehearsed(desk, events), key=lambda row: row.line)
+            rows = rehearsed(desk, events)
         source = LabelFile(name=path.name, sha256=_sha256(path), proceed_counts_as_reschedule=not labels.knows_proceed)
     terms = Terms(source, settings.policy, settings.doubt_threshold, workload)
     return score(rows, by_line, judge(rows, settings.policy, ask), terms)
+
+
+def rehearsed(desk: Desk, events: Path) -> list[Handled]:
+    """What became of each row, in file order."""
+    rows: list[Handled] = []
+    with progress_bar("Deciding", before_that="Reading") as progress:
+        for batch in run_file(desk, events, progress):
+            dossiers = desk.ledger.dossiers([each.decision.shipment_id for each in batch if each.decision])
+            rows += (_handled(each, dossiers) for each in batch)
+    return sorted(rows, key=lambda row: row.line)
 
 
 def _rereadable(path: Path, folder: Path) -> Path:
@@ -100,13 +110,6 @@ def _refuse_repeats(desk: Desk, labels: Sequence[Label]) -> None:
             f"{desk.ledger.database} already has scans of shipment {known}, so these would be scored as duplicates. "
             "Name a new database, or leave out --db."
         )
-
-
-def _rehearsed(desk: Desk, events: Path) -> Iterator[Handled]:
-    with progress_bar("Deciding", before_that="Reading") as progress:
-        for batch in run_file(desk, events, progress):
-            dossiers = desk.ledger.dossiers([each.decision.shipment_id for each in batch if each.decision])
-            yield from (_handled(each, dossiers) for each in batch)
 
 
 def _handled(finished: Finished, dossiers: dict[str, Dossier]) -> Handled:

@@ -108,9 +108,9 @@ def _table(answer: Answer, matter: Matter) -> Iterator[Finding]:
     due = _table_answer(matter)
     if answer.open_to_choice or (not matter.kept and any(_vetoes(due, matter))):
         return  # the row cannot be followed, and `_needs` asks for a person
-    situation, clause = next(iter(matter.rows)).replace("_", " "), matter.lead.clause
+    clause = matter.lead.clause
     if answer.resolution is not due.resolution or matter.kept:
-        yield finding(f"For {situation} the resolution is {matter.kept or due.resolution}.", clause)
+        yield finding(f"The playbook gives {matter.kept or due.resolution}.", clause)
     elif answer.steps is not None:
         for step in sorted(set(due.steps or ()) - set(answer.steps) - _CONDITIONAL_STEPS):
             yield finding(f"The step {step} is missing.", *(r.clause for r in matter.rows.values() if step in r.steps))

@@ -15,6 +15,10 @@ class Badge:
     mood: Mood = "plain"
 
 
+class Number(str):
+    """A number that is already written out, such as a share. It lines up as numbers do."""
+
+
 Cell = str | int | float | Badge | None
 
 
@@ -35,7 +39,13 @@ class Table:
     when_empty: str = "None."
 
     def is_numeric(self, column: int) -> bool:
-        return all(isinstance(row[column], int | float | None) for row in self.rows)
+        return all(isinstance(row[column], int | float | Number | None) for row in self.rows)
+
+    @property
+    def width(self) -> int:
+        """In characters, if nothing were wrapped."""
+        columns = zip(self.columns, *self.rows, strict=True)
+        return sum(max(len(line) for cell in column for line in cell_text(cell).split("\n")) + 2 for column in columns)
 
 
 @dataclass(frozen=True)

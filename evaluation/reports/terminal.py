@@ -10,7 +10,7 @@ from rich.text import Text
 from evaluation.reports.report import Badge, BarChart, Cell, LineChart, Notes, Report, Section, Table, cell_text
 
 _COLOURS = {"plain": "bold", "good": "bold green", "warn": "bold yellow", "bad": "bold red"}
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _BAR_WIDTH = 30
 
 

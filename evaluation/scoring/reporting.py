@@ -2,21 +2,40 @@
 
 from collections.abc import Iterator, Sequence
 
-from evaluation.reports.report import Badge, BarChart, Cell, Figure, LineChart, Mood, Notes, Report, Section, Table
+from evaluation.reports.report import (
+    Badge,
+    BarChart,
+    Cell,
+    Figure,
+    LineChart,
+    Mood,
+    Notes,
+    Number,
+    Report,
+    Section,
+    Table,
+)
 from evaluation.scoring.estimates import Estimate, Share
 from evaluation.scoring.grading import Grade
-from evaluation.scoring.scorecard import Miss, Scorecard, Side, Standing
+from evaluation.scoring.scorecard import Effort, Miss, Scorecard, Side, Standing
 from evaluation.scoring.sweep import Point, best_within
 from playbook.vocabulary import Person
 
 ROWS_SHOWN = 30
 
+_ENOUGH_ERRORS = 20
+_TRAJECTORY = ("silent_errors", "deferred", "sent_to_person", "bad_steps_recovered")
 _WORKLOADS = (0.01, 0.02, 0.05, 0.1, 0.2)
 _STANDINGS = {
     Standing.RIGHT: "Right",
     Standing.WRONG: "Wrong",
     Standing.BREAKS_PLAYBOOK: "Matches the label but breaks the playbook",
     Standing.LABEL_BREAKS_PLAYBOOK: "Follows the playbook while the label does not",
+}
+_PEOPLE: dict[tuple[Person, ...], str] = {
+    (Person.TOLD,): "a supervisor is told",
+    (Person.DECIDES,): "a person decides",
+    (Person.TOLD, Person.DECIDES): "escalated",
 }
 _GRADES: dict[Grade, Mood] = {Grade.RIGHT: "good", Grade.DEFERRED: "warn", Grade.SILENT: "bad"}
 
@@ -31,17 +50,19 @@ def scorecard_report(card: Scorecard) -> Report:
             _headline("Escalation accuracy", figures.escalation_accuracy),
             _headline("Silent errors", figures.silent_errors, "bad" if figures.silent_errors.count else "good"),
             _headline("Sent to a person", figures.sent_to_person),
-            Figure("Labels that break the playbook", f"{conflicts:,}", mood="warn" if conflicts else "good"),
+            Figure("Label conflicts", f"{conflicts:,}", "with the playbook", mood="warn" if conflicts else "good"),
         ],
         sections=[
             *([Notes("Limits failed", card.failed_limits)] if card.failed_limits else []),
-            _figures(card),
-            Table("Judges against labels", ["Rows", "Count"], [[_STANDINGS[k], n] for k, n in card.standings.items()]),
-            _conflicts(card),
-            _findings(card),
-            *_misses(card),
+            *_figures(card),
+            _standings(card),
+            _effort(card.effort),
             *_sweep(card),
             *_calibration(card),
+            _conflicts(card),
+            _findings(card),
+            *([Table("Clauses cited", ["Clause", "Text"], list(card.clauses.items()))] if card.clauses else []),
+            *_misses(card),
             Notes("About this run", list(_about(card))),
         ],
     )
@@ -63,17 +84,35 @@ def _words(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _figures(card: Scorecard) -> Table:
-    effort, exceptions = card.effort, f"{sum(card.decided_by.values()):,} exceptions"
-    shares = [(_words(name), share, ".1%", f"{share.count:,} of {share.of:,}") for name, share in card.figures]
-    efforts = [
-        ("Median seconds", effort.median_seconds, ".3f", exceptions),
-        ("95th percentile seconds", effort.p95_seconds, ".3f", exceptions),
-        ("Mean tokens", effort.mean_tokens, ",.0f", exceptions),
-        ("Mean cost", effort.mean_cost, ".3g", f"{effort.total_cost:.4g} in all"),
+def _figures(card: Scorecard) -> Iterator[Table]:
+    rows = {
+        name: [*_row(_words(name), one, ".1%"), Number(f"{one.count:,} of {one.of:,}")] for name, one in card.figures
+    }
+    columns, trajectory = ["Figure", "Value", "95% interval", "From"], [rows.pop(name) for name in _TRAJECTORY]
+    yield Table("Accuracy", columns, list(rows.values()))
+    yield Table("Trajectories", columns, trajectory, "A row that is not as labelled is deferred if a person is asked.")
+
+
+def _effort(effort: Effort) -> Table:
+    rows = [
+        _row("Median latency, seconds", effort.median_seconds, ".3f"),
+        _row("95th percentile latency", effort.p95_seconds, ".3f"),
+        _row("Mean seconds in model calls", effort.mean_model_seconds, ".3f"),
+        _row("Mean tokens", effort.mean_tokens, ",.0f"),
+        _row("Mean cost", effort.mean_cost, ".3g"),
     ]
-    rows = [[name, _value(one, style), _interval(one, style), basis] for name, one, style, basis in shares + efforts]
-    return Table("Figures", ["Figure", "Value", "95% interval", "From"], rows)
+    note = f"Latency includes waiting for the rest of the batch. The cost in all is {effort.total_cost:.4g}."
+    return Table("Time and cost of an exception", ["Figure", "Value", "95% interval"], rows, note)
+
+
+def _row(name: str, estimate: Estimate, style: str) -> list[Cell]:
+    return [name, Number(_value(estimate, style)), Number(_interval(estimate, style))]
+
+
+def _standings(card: Scorecard) -> Table:
+    rows: list[list[Cell]] = [[_STANDINGS[standing], count] for standing, count in card.standings.items()]
+    note = "Wrong counts every other row that is not as labelled, even one that was put to a person."
+    return Table("Judges against labels", ["Rows", "Count"], rows, note)
 
 
 def _listing(title: str, columns: list[str], rows: Sequence[Sequence[Cell]], note: str = "") -> Table:
@@ -83,7 +122,7 @@ def _listing(title: str, columns: list[str], rows: Sequence[Sequence[Cell]], not
 
 def _conflicts(card: Scorecard) -> Table:
     rows: list[list[Cell]] = [
-        [one.shipment_id, one.label_line, " ".join(one.clauses), " ".join(one.reasons), one.rests_on]
+        [one.shipment_id, one.label_line, " ".join(one.clauses), " ".join(one.reasons), f"the {one.rests_on}"]
         for one in sorted(card.label_conflicts, key=lambda one: one.rests_on == "reading")
     ]
     note = (
@@ -118,44 +157,48 @@ def _miss(miss: Miss) -> list[Cell]:
 
 def _side(side: Side, with_tone: bool) -> str:
     action = " or ".join(side.resolutions) or ("an exception" if side.is_exception else "no exception")
-    people = " or ".join(person for person in side.people if person is not Person.NOBODY)
+    people = _PEOPLE.get(side.people)
     return ", ".join(filter(None, [action, side.locker_id, people, side.tone if with_tone else None]))
 
 
 def _sweep(card: Scorecard) -> Iterator[Section]:
     automatic, *_, manual = card.sweep
-    in_use = next(point for point in card.sweep if point.threshold is not None and point.threshold <= card.threshold)
+    in_use = next(point for point in card.sweep if point.threshold == card.threshold)
     names = {automatic: "fully automatic", manual: "fully manual"}
     for point, name in ((in_use, "as now"), (card.recommended, "recommended")):
         if point:
-            names[point] = ", ".join(filter(None, [names.get(point), name]))
-    shown = {*names, *(best_within(card.sweep, workload) for workload in _WORKLOADS)}
+            names[point] = "\n".join(filter(None, [names.get(point), name]))
+    shown = {*names, *(best_within(card.sweep, workload, card.threshold) for workload in _WORKLOADS)}
     rows = [_point(point, names.get(point, "")) for point in card.sweep if point in shown]
-    columns = ["Threshold", "Desk", "Deferred", "Sent to a person", "Silent errors", "Cut by"]
+    columns = ["Desk", "Threshold", "Deferred", "To a person", "Silent", "Cut by"]
     yield Table("The uncertainty threshold", columns, rows, _recommendation(card))
     curve = list(dict.fromkeys((point.deferred, point.silent_errors) for point in card.sweep))
-    yield LineChart("Risk against workload", "Deferred", "Silent errors", {"By threshold": curve}, ".0%", ".1%")
+    marks = {"As now": in_use, "Recommended": card.recommended}
+    lines = {"By threshold": curve} | {name: [(one.deferred, one.silent_errors)] for name, one in marks.items() if one}
+    yield LineChart("Risk against workload", "Deferred", "Silent errors", lines, ".0%", ".1%")
 
 
 def _point(point: Point, name: str) -> list[Cell]:
-    shares = (format(value, ".1%") for value in (point.deferred, point.sent_to_person, point.silent_errors))
-    threshold = "" if point.threshold is None else f"{point.threshold:g}"
-    return [threshold, name, *shares, "" if point.cut is None else f"{point.cut:.0%}"]
+    shares = (Number(f"{value:.1%}") for value in (point.deferred, point.sent_to_person, point.silent_errors))
+    return [name, point.threshold, *shares, None if point.cut is None else Number(f"{point.cut:.0%}")]
 
 
 def _recommendation(card: Scorecard) -> str:
     within = f"at most {card.workload * 100:g}% deferred"
     if card.recommended is None:
         return f"No threshold keeps to {within}: the playbook alone calls for more than the labels do."
-    setting = f"For {within}, these rows are best served by PARCELDESK_DOUBT_THRESHOLD={card.recommended.threshold:g}."
+    verb = "keep" if card.recommended.threshold == card.threshold else "set"
+    setting = f"For {within} on rows like these, {verb} PARCELDESK_DOUBT_THRESHOLD={card.recommended.threshold:g}."
     errors = round(card.sweep[0].silent_errors * card.labelled)
-    return setting + f" With {errors} silent when fully automatic, that is too few to tune on." * (errors < 20)
+    return setting + f" Silent errors when fully automatic: {errors}, too few to tune on." * (errors < _ENOUGH_ERRORS)
 
 
 def _calibration(card: Scorecard) -> Iterator[Section]:
     if calibration := card.calibration:
         bins = calibration.bins
-        rows: list[list[Cell]] = [[f"{one.confidence:.1%}", f"{one.accuracy:.1%}", one.decisions] for one in bins]
+        rows: list[list[Cell]] = [
+            [Number(f"{one.confidence:.1%}"), Number(f"{one.accuracy:.1%}"), one.decisions] for one in bins
+        ]
         note = f"Expected calibration error {calibration.ece:.3f}; Brier score {calibration.brier:.3f}. 0 is best."
         yield Table("Calibration", ["Confidence", "Right", "Decisions"], rows, note)
         lines = {"Measured": [(one.confidence, one.accuracy) for one in bins], "Perfect": [(0.0, 0.0), (1.0, 1.0)]}
@@ -170,6 +213,8 @@ def _about(card: Scorecard) -> Iterator[str]:
         yield f"Rejected scan rows: {card.rejected:,}. Each counts as no exception."
     if card.decided_by:
         yield f"Exceptions decided by {', '.join(f'{who}: {n:,}' for who, n in card.decided_by.items())}."
+    if card.effort.mean_tokens.value and not card.effort.total_cost:
+        yield "The models have no price in PARCELDESK_MODEL_PRICES, so their cost shows as 0."
     answered = f"{card.judge_questions - card.judge_questions_unanswered:,} of {card.judge_questions:,}"
     model = f"and the critic model, which answered {answered} questions" if card.judge_questions else "with no model"
     yield f"The judges used rules {model}. They saw no label."

@@ -14,6 +14,7 @@ from evaluation.scoring.grading import Grade, Marked, person_in
 from evaluation.scoring.labels import Label
 from evaluation.scoring.sweep import Calibration, Point, best_within, calibration, fork, sweep
 from evaluation.scoring.trajectory import bad_steps, first_wrong_step, tool_faults
+from playbook.clauses import clauses
 from playbook.schema import Policy
 from playbook.vocabulary import Outcome, Person, Resolution, Tone
 from rules.frozen import Frozen
@@ -54,6 +55,7 @@ class Effort(Frozen):
 
     median_seconds: Estimate
     p95_seconds: Estimate
+    mean_model_seconds: Estimate
     mean_tokens: Estimate
     mean_cost: Estimate
     total_cost: float
@@ -102,6 +104,7 @@ class Scorecard(Frozen):
     misses: list[Miss]
     label_conflicts: list[LabelConflict]
     judge_findings: list[Objection]
+    clauses: dict[str, str]  # those cited, each followed by what the operator's own playbook says
     first_wrong_steps: dict[str, int]
     calibration: Calibration | None
     threshold: float
@@ -126,8 +129,8 @@ def score(rows: Sequence[Handled], labels: Mapping[int, Label], judged: Judged, 
     conflicts = _conflicts(marks, judged, terms.policy)
     standings = [_standing(each, judged.by_line.get(each.row.line), each.row.line in conflicts) for each in marks]
     misses = [_miss(*pair) for pair in zip(marks, standings, strict=True) if _is_a_miss(*pair)]
-    forks = [fork(each, terms.policy) for each in marks]
-    points = sweep(forks)
+    forks = [fork(each, terms.policy, terms.threshold) for each in marks]
+    points, objections = sweep(forks, terms.threshold), _objections(rows, judged)
     return Scorecard(
         labels=terms.labels,
         policy_version=terms.policy.fingerprint,
@@ -142,13 +145,14 @@ def score(rows: Sequence[Handled], labels: Mapping[int, Label], judged: Judged, 
         standings={standing: standings.count(standing) for standing in Standing},
         misses=misses,
         label_conflicts=list(conflicts.values()),
-        judge_findings=_objections(rows, judged),
+        judge_findings=objections,
+        clauses=_cited([*conflicts.values(), *objections], terms.policy),
         first_wrong_steps=dict(Counter(filter(None, (miss.first_wrong_step for miss in misses))).most_common()),
         calibration=calibration(forks),
         threshold=terms.threshold,
         sweep=points,
         workload=terms.workload,
-        recommended=best_within(points, terms.workload),
+        recommended=best_within(points, terms.workload, terms.threshold),
     )
 
 
@@ -175,6 +179,7 @@ def _effort(rows: Sequence[Handled]) -> Effort:
     return Effort(
         median_seconds=quantile(seconds, 0.5),
         p95_seconds=quantile(seconds, 0.95),
+        mean_model_seconds=mean([sum(move.seconds for move in moves) for moves in trajectories]),
         mean_tokens=mean([sum(move.tokens for move in moves) for moves in trajectories]),
         mean_cost=mean(costs),
         total_cost=sum(costs),
@@ -219,6 +224,11 @@ def _miss(marked: Marked, standing: Standing) -> Miss:
         first_wrong_step=None if marked.matches else first_wrong_step(marked),
         tool_faults=tool_faults(marked),
     )
+
+
+def _cited(citing: Sequence[LabelConflict | Objection], policy: Policy) -> dict[str, str]:
+    ids = {clause for each in citing for clause in each.clauses}
+    return {clause: text for clause, text in clauses(policy).items() if clause in ids}
 
 
 def _objections(rows: Sequence[Handled], judged: Judged) -> list[Objection]:

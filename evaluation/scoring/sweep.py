@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from evaluation.gate import plan_again
+from evaluation.gate import is_doubted_at_any_threshold, plan_again
 from evaluation.scoring.grading import Grade, Marked, grade
 from playbook.schema import Policy
 from rules.frozen import Frozen
 from rules.plan import Plan
 
 _BINS = 10
+
+Fate = tuple[Grade, bool]  # and whether a person has to decide
 
 
 class Point(Frozen):
@@ -40,29 +42,34 @@ class Fork(NamedTuple):
     """How a row fares if the gate lets it through, and if the gate stops it."""
 
     doubt: float | None  # None where the row never came to the gate
-    through: tuple[Grade, bool]  # and whether a person has to decide
-    stopped: tuple[Grade, bool]
+    through: Fate
+    stopped: Fate
 
 
-def fork(marked: Marked, policy: Policy) -> Fork:
-    def fate(plan: Plan | None) -> tuple[Grade, bool]:
+def fork(marked: Marked, policy: Policy, in_use: float) -> Fork:
+    def fate(plan: Plan | None) -> Fate:
         return grade(plan, marked.label), bool(plan and plan.blocking)
 
     if decision := marked.row.decision:
-        return Fork(decision.opinion.doubt, *(fate(plan_again(decision, policy, shut)) for shut in (False, True)))
+        gates = (is_doubted_at_any_threshold(decision, in_use), True)
+        return Fork(decision.opinion.doubt, *(fate(plan_again(decision, policy, shut)) for shut in gates))
     return Fork(None, fate(None), fate(None))
 
 
-def sweep(forks: Sequence[Fork]) -> list[Point]:
-    """From fully automatic to fully manual, with a point at each threshold that changes anything."""
+def sweep(forks: Sequence[Fork], in_use: float) -> list[Point]:
+    """From fully automatic to fully manual, at the threshold in use and at each that changes anything."""
     automatic = sum(each.through[0] is Grade.SILENT for each in forks)
-    return [_point(threshold, fates, automatic) for threshold, fates in _closing_the_gate(forks)]
+    return [_point(threshold, fates, automatic) for threshold, fates in _closing_the_gate(forks, in_use)]
 
 
-def best_within(points: Sequence[Point], workload: float) -> Point | None:
-    """The fewest silent errors for that share deferred, with no more work than they take."""
+def best_within(points: Sequence[Point], workload: float, in_use: float) -> Point | None:
+    """The fewest silent errors for that share deferred, then the least work, then the least change of setting."""
+
+    def cost(point: Point) -> tuple[float, ...]:
+        return point.silent_errors, point.deferred, point.sent_to_person, abs((point.threshold or 0) - in_use)
+
     affordable = (point for point in points if point.threshold is not None and point.deferred <= workload)
-    return min(affordable, key=lambda point: (point.silent_errors, point.deferred), default=None)
+    return min(affordable, key=cost, default=None)
 
 
 def calibration(forks: Sequence[Fork]) -> Calibration | None:
@@ -86,10 +93,10 @@ def _bin(bets: list[tuple[float, bool]]) -> Bin:
     return Bin(confidence=fmean(confidences), accuracy=fmean(results), decisions=len(bets))
 
 
-def _closing_the_gate(forks: Sequence[Fork]) -> Iterator[tuple[float | None, Counter[tuple[Grade, bool]]]]:
+def _closing_the_gate(forks: Sequence[Fork], in_use: float) -> Iterator[tuple[float | None, Counter[Fate]]]:
     """The gate stops doubt above its threshold, so each step down stops the rows at the threshold before."""
     fates = Counter(each.through for each in forks)
-    by_doubt: defaultdict[float, list[Fork]] = defaultdict(list, {1.0: [], 0.0: []})
+    by_doubt: defaultdict[float, list[Fork]] = defaultdict(list, {1.0: [], in_use: [], 0.0: []})
     for each in forks:
         if each.doubt is not None:
             by_doubt[each.doubt].append(each)
@@ -100,7 +107,7 @@ def _closing_the_gate(forks: Sequence[Fork]) -> Iterator[tuple[float | None, Cou
     yield None, fates
 
 
-def _point(threshold: float | None, fates: Counter[tuple[Grade, bool]], automatic: int) -> Point:
+def _point(threshold: float | None, fates: Counter[Fate], automatic: int) -> Point:
     silent, rows = fates[Grade.SILENT, False], fates.total()
     return Point(
         threshold=threshold,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from evaluation.reports.report import BarChart, Cell, Figure, Notes, Report, Section, Table
+from evaluation.reports.report import BarChart, Cell, Figure, Notes, Number, Report, Section, Table
 from evaluation.what_if.replay import Change, Gist, Total, WhatIf
 from playbook.schema import Policy
 
@@ -39,37 +39,48 @@ _LIMITS = [
 
 def what_if_report(result: WhatIf, policy: Policy) -> Report:
     since = f" since {result.since}" if result.since else ""
-    recorded = f", made under {' and '.join(result.recorded_under)}," if result.recorded_under else ""
+    recorded = f" They were made under {' and '.join(result.recorded_under)}." if result.recorded_under else ""
     totals, changed = result.totals, f"of {result.replayed:,}"
     return Report(
         title="What if",
-        subtitle=f"The decisions{since}{recorded} made again under policy {result.policy_version}.",
+        subtitle=f"The stored decisions{since}, under policy {result.policy_version}.{recorded}",
         figures=[
             Figure("Decisions that change", f"{result.changed:,}", changed, "warn" if result.changed else "good"),
             _figure("Work orders", totals["work_orders"]),
             _figure("Replacements", totals["replacements"]),
             _figure("Amount credited", totals["credit_amount"], policy.currency_symbol),
         ],
-        sections=[_totals(result), *_kinds(result.changes), _changes(result.changes, policy), _limits(result)],
+        sections=[_totals(result, policy), *_kinds(result.changes), _changes(result.changes, policy), _limits(result)],
     )
 
 
 def _figure(label: str, total: Total, symbol: str = "") -> Figure:
-    def spelled(amount: float) -> str:
-        return symbol + f"{amount:,.2f}".removesuffix(".00")
+    before, after, change = _spelled(total, symbol)
+    return Figure(label, change, f"from {before} to {after}")
 
+
+def _spelled(total: Total, symbol: str) -> list[Number]:
     sign = "-" if total.change < 0 else "+" * bool(total.change)
-    return Figure(label, sign + spelled(abs(total.change)), f"from {spelled(total.before)} to {spelled(total.after)}")
+    amounts = (("", total.before), ("", total.after), (sign, abs(total.change)))
+    return [Number(f"{sign}{symbol}{amount:,.2f}".removesuffix(".00")) for sign, amount in amounts]
 
 
-def _totals(result: WhatIf) -> Table:
-    rows: list[list[Cell]] = [[_TOTALS[name], one.before, one.after, one.change] for name, one in result.totals.items()]
+def _totals(result: WhatIf, policy: Policy) -> Table:
+    rows = [
+        [_TOTALS[name], *_spelled(total, policy.currency_symbol * (name == "credit_amount"))]
+        for name, total in result.totals.items()
+    ]
     return Table("Totals", ["Of", "As recorded", "What if", "Change"], rows)
 
 
 def _kinds(changes: list[Change]) -> list[Section]:
     kinds = Counter(aspect for change in changes for aspect in _differences(change))
-    return [BarChart("Decisions by what changes", dict(kinds.most_common()), ",")] if kinds else []
+    moves = Counter((change.before.resolution, change.after.resolution) for change in changes)
+    rows: list[list[Cell]] = [[was, now, count] for (was, now), count in moves.most_common() if was is not now]
+    return [
+        *([BarChart("Decisions by what changes", dict(kinds.most_common()), ",")] if kinds else []),
+        *([Table("Resolutions that change", ["As recorded", "What if", "Decisions"], rows)] if rows else []),
+    ]
 
 
 def _changes(changes: list[Change], policy: Policy) -> Table:
@@ -89,7 +100,7 @@ def _changes(changes: list[Change], policy: Policy) -> Table:
 
 def _differences(change: Change) -> dict[str, str]:
     sides = {aspect: (say(change.before), say(change.after)) for aspect, say in _ASPECTS.items()}
-    return {aspect: f"{before} -> {after}" for aspect, (before, after) in sides.items() if before != after}
+    return {aspect: f"{before} → {after}" for aspect, (before, after) in sides.items() if before != after}
 
 
 def _limits(result: WhatIf) -> Notes:

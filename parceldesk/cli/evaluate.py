@@ -68,12 +68,12 @@ def labels(db: options.DbOption = None) -> None:
     from io import StringIO
 
     from evaluation.scoring.rulings import COLUMNS, labelled_scans
+    from ledger.readonly import read_only
     from ledger.rulings import ruled_histories
-    from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.settings import DEFAULT_DB, load_settings
     from streams.files.export import write_csv
 
-    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+    with read_only(load_settings(db=db).db or DEFAULT_DB) as connection:
         rows = [row for history in ruled_histories(connection) for row in labelled_scans(*history)]
     write_csv(rows, COLUMNS, table := StringIO())
     write_text(table.getvalue())
@@ -90,14 +90,14 @@ def what_if(
     from evaluation.what_if import replay
     from evaluation.what_if.reporting import what_if_report
     from ledger.decisions import each_decision
-    from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from ledger.readonly import read_only
+    from parceldesk.settings import DEFAULT_DB, load_settings
 
     settings, day = load_settings(db=db, playbook=playbook), _read("--since", _day, since) if since else None
-    with open_desk(settings, create=False) as desk, desk.ledger.reading() as connection:
-        start = datetime.combine(day, time.min, desk.policy.calendar.timezone) if day else None
+    start = datetime.combine(day, time.min, settings.policy.calendar.timezone) if day else None
+    with read_only(settings.db or DEFAULT_DB) as connection:
         history = ((stored.shipment_id, stored.decision) for stored in each_decision(connection, start))
-        result = replay.what_if(history, desk.policy, settings.doubt_threshold, day)
+        result = replay.what_if(history, settings.policy, settings.doubt_threshold, day)
     show_report(what_if_report(result, settings.policy), result, output)
 
 

@@ -11,7 +11,6 @@ from parceldesk.console.reports import show_report, write_text
 
 if TYPE_CHECKING:
     from evaluation.review.panel import ClauseUse
-    from parceldesk.settings import Settings
     from playbook.schema import Policy
 
 app = typer.Typer(help="Show or check the policy, and review or map your own playbook.", no_args_is_help=True)
@@ -77,7 +76,7 @@ def review(
     from playbook.documents.reading import read_document
 
     read, settings = read_document(document), load_settings(db=db, playbook=playbook)
-    history = _clause_uses(settings) if settings.db else None
+    history = _clause_uses(settings.db) if settings.db else None
     result = panel.review(read, settings.policy, critic_asker(settings), history)
     show_report(review_report(result), result, output)
 
@@ -97,12 +96,12 @@ def _policy(playbook: Path | None) -> "Policy":
     return load_settings(playbook=playbook).policy
 
 
-def _clause_uses(settings: "Settings") -> "list[ClauseUse]":
+def _clause_uses(db: str) -> "list[ClauseUse]":
     from evaluation.contested import clause_uses
     from ledger.decisions import each_decision
+    from ledger.readonly import read_only
     from ledger.rulings import ruled_histories
-    from parceldesk.wiring import open_desk
 
-    with open_desk(settings, create=False) as desk, desk.ledger.reading() as connection:
+    with read_only(db) as connection:
         decisions = (stored.decision for stored in each_decision(connection))
         return clause_uses(decisions, (history for _, history in ruled_histories(connection)))

@@ -1,5 +1,7 @@
 """A report on stdout, in the format asked for."""
 
+import sys
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 import typer
@@ -22,6 +24,8 @@ def show_report(report: "Report", data: "BaseModel", output: ReportFormat) -> No
     else:
         from evaluation.reports.terminal import print_report
 
+        if isinstance(sys.stdout, TextIOWrapper):  # its encoding may have no bars or arrows
+            sys.stdout.reconfigure(errors="replace")
         print_report(report)
 
 
