@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Row, Select, and_, select, tuple_
 
 from ledger.bulk import among
 from ledger.tables.log import Stream, events
-from ledger.tables.personal import texts
 from ledger.tables.projections import decisions, messages
+from ledger.texts import written_at
 from playbook.vocabulary import Channel, Tone
 from rules.events import Decided, revive
 
@@ -55,13 +55,12 @@ def _query() -> Select[*tuple[Any, ...]]:
         events.c.stream_id == decisions.c.shipment_id,
         events.c.version == decisions.c.version,
     )
-    its_texts = and_(texts.c.shipment_id == messages.c.shipment_id, texts.c.version == messages.c.version)
+    its_texts = written_at(messages.c.shipment_id, messages.c.version)
     return (
         select(decisions.c.shipment_id, decisions.c.seconds_taken, events.c.schema_version, events.c.data)
-        .add_columns(messages.c.channel, messages.c.tone, texts.c.data.label("texts"))
+        .add_columns(messages.c.channel, messages.c.tone, its_texts.label("texts"))
         .join_from(decisions, events, its_event)
         .outerjoin(messages, messages.c.decision_id == decisions.c.decision_id)
-        .outerjoin(texts, its_texts)
     )
 
 

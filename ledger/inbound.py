@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, Connection, Row, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Row, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ledger.bulk import among
 from ledger.jobs import enqueue, job_row
 from ledger.tables.messaging import inbound_texts, sends
 from ledger.tables.operations import jobs
-from ledger.tables.personal import texts
 from ledger.tables.projections import cases, customers
+from ledger.texts import forget_texts
 from ledger.transaction import Transaction
 from playbook.vocabulary import Priority
 from rules.react import Job, JobKind
@@ -72,7 +72,7 @@ def mark_read(connection: Connection, reply_ids: Collection[str]) -> bool:
 
 def forget_texts_from(connection: Connection, phone_digest: str) -> None:
     _blank(connection, inbound_texts.c.phone_digest == phone_digest)
-    connection.execute(delete(texts).where(texts.c.shipment_id == stranger_stream(phone_digest)))
+    forget_texts(connection, [stranger_stream(phone_digest)])
 
 
 def forget_texts_before(connection: Connection, moment: datetime) -> None:

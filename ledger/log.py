@@ -7,12 +7,13 @@ from threading import Lock
 from typing import NamedTuple
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, and_, select
+from sqlalchemy import Connection, select
 
 from ledger.bulk import Row, among
 from ledger.tables.log import Stream, events
 from ledger.tables.personal import texts
 from ledger.tables.projections import shipments
+from ledger.texts import beside
 from rules.events import Event, revive
 from rules.evolve import evolve
 from rules.state import Shipment
@@ -83,10 +84,9 @@ def load_shipments(connection: Connection, ids: Collection[str], recent: RecentS
 
 
 def history_of(connection: Connection, shipment_id: str) -> list[Entry]:
-    with_texts = and_(texts.c.shipment_id == events.c.stream_id, texts.c.version == events.c.version)
     query = (
         select(events, texts.c.data.label("texts"))
-        .outerjoin(texts, with_texts)
+        .outerjoin(texts, beside())
         .where(events.c.stream_kind == Stream.SHIPMENT, events.c.stream_id == shipment_id)
         .order_by(events.c.version)
     )
@@ -98,12 +98,3 @@ def history_of(connection: Connection, shipment_id: str) -> list[Entry]:
 
 def with_its_texts(event: Event, stored: str | None) -> Event:
     return event.but(texts=from_json(stored)) if stored else event
-
-
-def texts_of(connection: Connection, ids: Collection[str]) -> dict[str, dict[int, dict[str, str]]]:
-    """Each shipment's texts, by the version of their event, oldest first."""
-    found: dict[str, dict[int, dict[str, str]]] = {shipment_id: {} for shipment_id in ids}
-    query = select(texts.c.shipment_id, texts.c.version, texts.c.data).order_by(texts.c.shipment_id, texts.c.version)
-    for shipment_id, version, data in connection.execute(query.where(among(connection, texts.c.shipment_id, ids))):
-        found[shipment_id][version] = from_json(data)
-    return found

@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 
 from ledger import desk
 from ledger.database import Database
-from ledger.log import Entry, RecentShipments, history_of, load_shipments, texts_of
+from ledger.log import Entry, RecentShipments, history_of, load_shipments
 from ledger.migrations import migrate
 from ledger.surroundings import Neighbourhood, lockers_serving
+from ledger.texts import texts_of
 from ledger.transaction import Applied, Transaction
 from playbook.schema import Policy
 from rules.commands import Command, Surroundings
@@ -73,10 +74,11 @@ class Ledger:
         with self.reading() as connection:
             return history_of(connection, shipment_id)
 
-    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
+    def dossiers(self, ids: Collection[str], with_texts: bool = True) -> dict[str, Dossier]:
         now, ids = self.clock(), set(ids)
         with self.reading() as connection:
-            states, texts = load_shipments(connection, ids, self._recent), texts_of(connection, ids)
+            states = load_shipments(connection, ids, self._recent)
+            texts = texts_of(connection, ids) if with_texts else {key: {} for key in ids}
             parcels = [state.parcel for state in states.values()]
             near = Neighbourhood(connection, now, self.digest, self.policy.triage.history_days)
             near.load_customers({parcel.customer_id for parcel in parcels if parcel.customer_id})

@@ -15,6 +15,8 @@ Changes = dict[str, Any]
 
 
 def evolve(state: Shipment, event: e.Event) -> Shipment:
+    if type(event) is e.ScanRecorded:
+        return _scanned(state, event)
     return state._replace(version=state.version + 1, **_CHANGES[type(event)](state, event))
 
 
@@ -34,19 +36,19 @@ def _order(state: Shipment, **changes: Any) -> WorkOrder | None:
     return state.order and state.order._replace(**changes)
 
 
-def _scan_recorded(state: Shipment, scan: e.ScanRecorded) -> Changes:
+def _scanned(state: Shipment, scan: e.ScanRecorded) -> Shipment:
     status = scan.status
     mark = Mark(
         scan.at, status.rank, scan.digest, status, scan.note_digest, scan.event_digest,
         scan.flagged, scan.is_attempt, scan.attempt_number,
     )  # fmt: skip
     progress = Progress(scan.status_now or status, scan.own_attempts, scan.feed_attempts, scan.last_attempt_at)
-    changes: Changes = {"trail": state.trail.with_mark(mark, progress), "stalled": False}
-    if scan.parcel:
-        changes["parcel"] = scan.parcel
+    trail, parcel = state.trail.with_mark(mark, progress), scan.parcel or state.parcel
+    # By position: nearly every event is a scan, and `_replace` is four times slower.
+    state = Shipment(state.shipment_id, state.version + 1, trail, parcel, False, *state[5:])
     if state.case and _starts_a_leg(scan, state.case):
-        changes |= {"case": None, "standing": None, "last_move": None, "unfit": False}
-    return changes
+        return state._replace(case=None, standing=None, last_move=None, unfit=False)
+    return state
 
 
 def _starts_a_leg(scan: e.ScanRecorded, case: Case) -> bool:
@@ -176,7 +178,6 @@ def _work_order_closed(state: Shipment, event: e.WorkOrderClosed) -> Changes:
 
 
 _CHANGES: dict[type[e.Event], Callable[[Shipment, Any], Changes]] = {
-    e.ScanRecorded: _scan_recorded,
     e.ParcelDescribed: lambda _, event: {"parcel": event.parcel},
     e.CaseOpened: _case_opened,
     e.CaseReopened: lambda state, _: {"case": _case(state, ending=None, closed_at=None)},

@@ -78,6 +78,7 @@ class Shipment(NamedTuple):
     version: int = 0  # events so far
     trail: Trail = Trail()
     parcel: Parcel = Parcel()
+    stalled: bool = False
     revision: int = 0  # rises when something changes that a person deciding the case should have seen
     case: Case | None = None
     awaiting: ExceptionRaised | None = None  # advice for any other exception is late
@@ -93,7 +94,6 @@ class Shipment(NamedTuple):
     replaced: bool = False
     credited: float = 0
     unfit: bool = False
-    stalled: bool = False
     erased: bool = False
 
     @property

@@ -13,9 +13,10 @@ class TextsRow(SQLModel, table=True):
     __tablename__ = "texts"
     __table_args__ = CLUSTERED
 
+    # The time leads, so that a batch appends. Keyed by shipment, each scan would rewrite a page of its own.
+    recorded_at: datetime = moment(primary_key=True)
     shipment_id: str = Field(primary_key=True)
     version: int = Field(primary_key=True)
-    recorded_at: datetime = moment()
     data: str
 
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from ledger.tables.columns import CLUSTERED, moment, table_of
+from ledger.tables.columns import moment, table_of
 
 
 class ShipmentRow(SQLModel, table=True):
     """Written for every scan, so it has no index but its key. Its row is also the shipment's lock."""
 
+    # Not clustered: in order of arrival, the shipments still on their way share a few pages.
     __tablename__ = "shipments"
-    __table_args__ = CLUSTERED
 
     shipment_id: str = Field(primary_key=True)
     version: int

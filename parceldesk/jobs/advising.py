@@ -29,11 +29,11 @@ def advising_lane(ledger: Ledger, settings: Settings) -> Lane:
         calls = settings.models.model_concurrency
         return lane(partial(advise, ledger, agents), concurrency=calls + calls // 4)
     advisor = partial(advise_by_tables, policy=ledger.policy, threshold=settings.doubt_threshold)
-    return lane(partial(advise, ledger, advisor), batch=500)
+    return lane(partial(advise, ledger, advisor, with_texts=False), batch=500)  # the tables read facts alone
 
 
-def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim]) -> list[Done]:
-    dossiers = ledger.dossiers([claim.shipment_id for claim in claims])
+def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim], with_texts: bool = True) -> list[Done]:
+    dossiers = ledger.dossiers([claim.shipment_id for claim in claims], with_texts)
     briefs = (brief_for(dossiers[claim.shipment_id], claim.subject, ledger.policy) for claim in claims)
     return [
         Done(claim, [TakeAdvice(claim.shipment_id, claim.subject, advisor(brief))] if brief else [])

@@ -261,7 +261,6 @@ def _create_tables() -> None:
         sa.Column("last_scan_at", MOMENT, nullable=True),
         sa.Column("should_be_moving", sa.Boolean(), nullable=True),
         sa.PrimaryKeyConstraint("shipment_id"),
-        sqlite_with_rowid=False,
     )
     op.create_table(
         "switches",
@@ -280,11 +279,11 @@ def _create_tables() -> None:
     )
     op.create_table(
         "texts",
+        sa.Column("recorded_at", MOMENT, nullable=False),
         sa.Column("shipment_id", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("recorded_at", MOMENT, nullable=False),
         sa.Column("data", sa.String(), nullable=False),
-        sa.PrimaryKeyConstraint("shipment_id", "version"),
+        sa.PrimaryKeyConstraint("recorded_at", "shipment_id", "version"),
         sqlite_with_rowid=False,
     )
     op.create_table(
