@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from playbook.documents.document import Document, DocumentError
 from playbook.documents.splitting import split
 
@@ -17,6 +15,7 @@ MAX_PAGES = 100
 MAX_CHARACTERS = 250_000
 MAX_CLAUSES = 5_000
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _PAGE_NUMBER = re.compile(r"\W{0,3}(page )?0( ?(of|/) ?0)?\W{0,3}")
 
 
@@ -44,10 +43,12 @@ def parse_document(source: str, content: bytes) -> Document:
 
 
 def _text_pages(content: bytes) -> list[str]:
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text):
+    import chardet  # slow to import
+
+    encoding = chardet.detect(content, max_bytes=MAX_DOCUMENT_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := content.decode(encoding, errors="replace")):
         raise DocumentError("not PDF, Markdown or text; save it as one of these")
-    return list(_within_length(str(text).split("\f")))
+    return list(_within_length(text.split("\f")))
 
 
 def _pdf_pages(content: bytes) -> list[str]:

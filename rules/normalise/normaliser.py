@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from playbook.schema import Policy
 from rules.frozen import Frozen
-from rules.inputs import Customer, Locker, Scan, ShipmentDetails
+from rules.inputs import SCAN_COLUMNS, Customer, Locker, Scan, ShipmentDetails
 from rules.normalise import choices, contacts, numbers
 from rules.normalise.columns import Columns
 from rules.normalise.errors import UnreadableError, missing
@@ -21,21 +21,6 @@ T = TypeVar("T")
 Model = TypeVar("Model", bound=Frozen)
 Reader = Callable[[str, object], T]
 
-_SCAN_COLUMNS = (
-    "shipment_id",
-    "timestamp",
-    "status_code",
-    "status_description",
-    "customer_id",
-    "delivery_address",
-    "zip_code",
-    "package_type",
-    "package_size",
-    "attempt_number",
-    "is_duplicate_scan",
-    "event_id",
-    "carrier",
-)
 _FIELD_OF_COLUMN = {"delivery_address": "address", "package_type": "package", "package_size": "size"}
 
 # A row is worth more than any of these, so it goes on with a warning. No size means no locker; no consent, no SMS.
@@ -64,7 +49,7 @@ class Normaliser:
     def __init__(self, policy: Policy, date_order: DateOrder | None = None) -> None:
         self._times = Times(policy.calendar.timezone, date_order)
         zips = Zips(policy.phone_region)
-        self._scan_columns = Columns(_SCAN_COLUMNS)
+        self._scan_columns = Columns(SCAN_COLUMNS)
         self._status = _remembered(choices.statuses(policy))
         self._zip = _remembered(zips.one, 50_000)
         self._package = _remembered(choices.package)
