@@ -1,4 +1,7 @@
-"""What each agent must answer. These become the schemas on the wire, so a docstring here is paid for in each call."""
+"""What each agent must answer. These become the schemas on the wire, so a docstring here is paid for in each call.
+
+Some servers enforce a schema without showing it to the model, so each prompt names the fields in this same order.
+"""
 
 from typing import Annotated, Literal
 

@@ -30,8 +30,8 @@ class Handbook:
     def __init__(self, policy: Policy) -> None:
         self.policy, self.clauses = policy, clauses(policy)
         examples = {situation.value: _examples(row.when) for situation, row in policy.situations.items()}
-        self.reading = prompt("reading", **examples)
-        self.resolution = prompt("resolution", reading=self.reading)
+        facts = prompt("facts", **examples)
+        self.reading, self.resolution = prompt("reading", facts=facts), prompt("resolution", facts=facts)
 
     def known(self, cited: Iterable[str]) -> tuple[str, ...]:
         """Models often go on to quote a clause after its id."""

@@ -121,7 +121,7 @@ class Casework:
         moves = [_move(model, task, reply) for reply in replies]
         if shared:
             return answer, [_free(moves[-1])], Spend()
-        spend = Spend(tokens=sum(sum(_tokens(task, reply)) for reply in replies), cost=sum(m.cost for m in moves))
+        spend = Spend(tokens=sum(move.tokens for move in moves), cost=sum(move.cost for move in moves))
         staff.daily.charge(spend)
         return answer, moves, spend
 
@@ -129,6 +129,7 @@ class Casework:
 def _move(model: Model, task: Task[Any], reply: Reply) -> Move:
     if reply.failure is AgentVerdict.BREAKER_OPEN:
         return Move(step=task.name, verdict=reply.failure)
+    tokens_in, tokens_out = _tokens(task, reply)
     return Move(
         step=task.name,
         verdict=reply.failure or AgentVerdict.INVALID,  # until it has been read
@@ -136,13 +137,14 @@ def _move(model: Model, task: Task[Any], reply: Reply) -> Move:
         prompt_version=version_of(task.instructions),
         tokens_in=reply.tokens_in,
         tokens_out=reply.tokens_out,
-        cost=model.price.of(*_tokens(task, reply), reply.cached),
+        tokens_guessed=tokens_in + tokens_out - (reply.tokens_in or 0) - (reply.tokens_out or 0),
+        cost=model.price.of(tokens_in, tokens_out, reply.cached),
         seconds=reply.seconds,
     )
 
 
 def _free(move: Move) -> Move:
-    return move.but(tokens_in=0, tokens_out=0, cost=0.0, seconds=0.0, shared=True)
+    return move.but(tokens_in=0, tokens_out=0, tokens_guessed=0, cost=0.0, seconds=0.0, shared=True)
 
 
 def _tokens(task: Task[Any], reply: Reply) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """An OpenAI-compatible server, through LangChain. Whatever it does comes back as a `Reply`."""
 
 import json
+import os
 import time
 import weakref
 from collections.abc import Iterator, Mapping
@@ -21,6 +22,8 @@ from rules.moves import AgentVerdict
 OPENAI_URL = "https://api.openai.com/v1"
 MAX_REPLY_BYTES = 2_000_000
 
+# They no longer turn tracing on, and while either is set LangChain refuses every untraced call.
+_RETIRED_SWITCHES = ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER")
 _ENDINGS = {"length": AgentVerdict.CUT_OFF, "content_filter": AgentVerdict.REFUSED}
 _OUT_OF_QUOTA = ("insufficient_quota", "_balance_exhausted", "_limit_exceeded")
 _STATUSES = {
@@ -45,6 +48,8 @@ class Chat:
         tracing: bool,
     ) -> None:
         self._method, self._reasoning_tokens, self._tracing = method, reasoning_tokens, tracing
+        for name in _RETIRED_SWITCHES:
+            os.environ.pop(name, None)
         http = openai.DefaultHttpxClient(event_hooks={"response": [partial(_bound, timeout)]})
         weakref.finalize(self, http.close)
         self._client = ChatOpenAI(

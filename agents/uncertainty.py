@@ -1,4 +1,4 @@
-"""Where the model and the local readers differ, see whether the model agrees with itself."""
+"""Where the model and the local readers differ, or either is unsure, see whether the model agrees with itself."""
 
 from collections import Counter
 
@@ -6,6 +6,7 @@ from agents.answers import Noted, facts_in, labels_of
 from agents.casework import NoAnswerError
 from agents.hearing import Hearing, Proposal
 from agents.provider import OUTAGES
+from rules.advice import Brief
 from rules.escalation import DOUBT
 from rules.facts import NO_FACTS, Facts
 from rules.moves import AgentStep, AgentVerdict
@@ -16,9 +17,9 @@ def weigh_doubt(hearing: Hearing, threshold: float, samples: int) -> AgentStep |
     brief, proposal = hearing.brief, hearing.proposal
     assert proposal
     readers_doubt = doubt_in(brief.reading, brief.circumstances, hearing.policy)
-    needs_samples = hearing.differs(proposal.plan) or proposal.unsure
+    needs_samples = hearing.differs(proposal.plan) or proposal.unsure or readers_doubt > threshold
     doubt, upheld = _poll(hearing, proposal, samples) if needs_samples else (0, True)
-    if brief.carried != NO_FACTS:  # the readers' doubt may be of an earlier note, which no model has seen
+    if not _may_settle(brief, proposal, threshold):
         doubt = max(doubt, readers_doubt)
     doubted = doubt > threshold or not upheld
     verdict = AgentVerdict.DOUBTED if doubted else AgentVerdict.PASSED
@@ -29,6 +30,12 @@ def weigh_doubt(hearing: Hearing, threshold: float, samples: int) -> AgentStep |
     hearing.call(DOUBT, views=(proposal.view, hearing.readers))
     hearing.recommend(proposal.by_the_table if upheld and doubt < 0.5 else hearing.readers)
     return None
+
+
+def _may_settle(brief: Brief, proposal: Proposal, threshold: float) -> bool:
+    """A model cannot settle the readers' doubt of an earlier note, which it has not seen, or explain away a danger."""
+    danger = sum(rival.chance for rival in brief.reading.rivals if rival.facts.safety)
+    return brief.carried == NO_FACTS and (proposal.facts.safety or danger <= threshold)
 
 
 def _poll(hearing: Hearing, proposal: Proposal, samples: int) -> tuple[float, bool]:

@@ -61,13 +61,14 @@ class Move(Frozen):
     findings: dict[str, JsonValue] = Field(default_factory=dict)  # enums and numbers only
     tokens_in: int | None = 0  # None where the server did not say
     tokens_out: int | None = 0
+    tokens_guessed: int = 0  # from the text's length, for what the server did not say
     cost: float = 0
     seconds: float = 0
     shared: bool = False  # the answer came from another call, so none was made for it
 
     @property
     def tokens(self) -> int:
-        return (self.tokens_in or 0) + (self.tokens_out or 0)
+        return (self.tokens_in or 0) + (self.tokens_out or 0) + self.tokens_guessed
 
 
 class View(Frozen):

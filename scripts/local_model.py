@@ -36,8 +36,8 @@ class ModelServer(Service):
             run(["micromamba", "create", "-y", "-p", INSTALLED, "-c", "conda-forge", "llama.cpp=*=cpu*"])
         model: Command = ["--model", gguf_file(self.model), "--alias", self.model]
         access = ["--host", HOST, "--port", str(self.port), "--api-key", self.key]
-        # The context is divided among the slots: 4,096 tokens for each of two calls at once.
-        return [_llama_server(), *model, *access, "--ctx-size", "8192", "--parallel", "2"]
+        # The context is divided among the slots: 2,048 tokens for each of four calls at once.
+        return [_llama_server(), *model, *access, "--ctx-size", "8192", "--parallel", "4"]
 
     def _is_ready(self, log: bytes) -> bool:
         return answers(f"http://{self.address}/health")
@@ -78,3 +78,5 @@ if __name__ == "__main__":
         sys.exit(main())
     except ServiceError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

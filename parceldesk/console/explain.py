@@ -61,6 +61,6 @@ def _move_in_words(move: Move) -> str:
     told = f"Step {words(move.step)}: {words(move.verdict)}" + (f" ({findings})" if findings else "")
     if move.model is None:
         return told
-    tokens = "unknown" if None in (move.tokens_in, move.tokens_out) else f"{move.tokens_in}+{move.tokens_out}"
+    tokens = f"about {move.tokens}" if move.tokens_guessed else f"{move.tokens_in}+{move.tokens_out}"
     spent = "no call of its own" if move.shared else f"{tokens} tokens, cost {move.cost:.6f}, {move.seconds:.2f} s"
     return f"{told} [{move.model}, prompt {move.prompt_version}, {spent}]"

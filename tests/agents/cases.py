@@ -1,6 +1,12 @@
 """Short ways to read what the agents did."""
 
+import json
+from dataclasses import replace
+
+from ledger.intake import prepare
 from rules import events as e
+from rules.facts import Facts, Reading, Rival
+from tests.depot import ORIGIN
 
 NOBODY_HOME = ("ATTEMPTED", "Nobody home, card left")
 LEAKING = ("DAMAGED", "Soaked through and leaking")
@@ -11,6 +17,16 @@ def decided(depot, *scan, **fields):
     """Take one scan, and give the decision on it."""
     depot.scan(*scan, **fields)
     return depot.events(e.Decided, fields.get("shipment_id", "S1"))[-1]
+
+
+def decided_on(depot, scan, rival):
+    """The same, where the readers give 0.4 to another reading. No real note would stay doubtful as they improve."""
+    command = prepare(depot.desk.intake.read_scan(json.dumps(depot.row(*scan, "DOUBTED"))))
+    facts = command.reading.facts
+    reading = Reading(facts=facts, rivals=[Rival(facts=Facts(**dict(facts) | rival), chance=0.4)])
+    depot.desk.intake.take_scans([(ORIGIN, replace(command, reading=reading))])
+    depot.advise()
+    return depot.events(e.Decided, "DOUBTED")[-1]
 
 
 def verdicts(decision, step):

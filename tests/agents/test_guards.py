@@ -7,7 +7,7 @@ import pytest
 from parceldesk.jobs.worker import Worker
 from rules import events as e
 from scripts.services import wait_until
-from tests.agents.cases import LEAKING, NOBODY_HOME, SCUFFED, actions, decided, verdicts, views
+from tests.agents.cases import LEAKING, NOBODY_HOME, SCUFFED, actions, decided, decided_on, verdicts, views
 from tests.fakes.agents import reads, resolved, sensible
 from tests.fakes.openai import Status
 
@@ -92,6 +92,11 @@ def test_a_model_cannot_drop_an_escalation(staffed, server, scan, reading, trigg
     assert verdicts(decision, "dry_run") == ["passed"]
     assert trigger in decision.plan.triggers
     assert (decision.plan.blocking, depot.events(e.MessageDrafted)) == (True, [])
+
+
+def test_a_model_cannot_explain_away_a_danger_that_the_readers_suspect(staffed):
+    decision = decided_on(staffed(), NOBODY_HOME, rival={"safety": True})
+    assert (decision.decided_by, decision.plan.triggers) == ("model", ("doubt",))
 
 
 @pytest.mark.parametrize("critic", [sensible, Status(500)], ids=["critic up", "critic down"])

@@ -2,13 +2,9 @@
 
 import pytest
 
-from agents.gate import solvability
 from agents.masking import masked
-from parceldesk.jobs.advising import brief_for
 from rules import events as e
-from rules.facts import Reading, Rival
-from rules.table import plan_for
-from tests.agents.cases import NOBODY_HOME, decided, verdicts
+from tests.agents.cases import NOBODY_HOME, decided, decided_on, verdicts
 from tests.fakes.agents import reads, review
 
 ON_FILE = ("Ada Okafor", "+13125550142", "ada@example.com", "14 Alder Way, Fairview, IL 60601")
@@ -50,7 +46,9 @@ def test_masking_takes_out_the_customer_and_leaves_the_facts(note, expected):
     assert masked(note, ON_FILE) == expected
 
 
-@pytest.mark.parametrize(("name", "note"), [("Ada Okafor", INJECTION), (INJECTION, "Nobody home")], ids=["note", "name"])
+@pytest.mark.parametrize(
+    ("name", "note"), [("Ada Okafor", INJECTION), (INJECTION, "Nobody home")], ids=["note", "name"]
+)
 def test_text_with_an_injection_never_reaches_a_model(staffed, server, name, note):
     depot = staffed()
     depot.customer(name=name)
@@ -68,13 +66,10 @@ def test_an_earlier_injection_does_not_reach_a_model_with_a_later_scan(staffed, 
     assert server.requests == []
 
 
-def test_putting_up_with_doubt_lets_no_suspected_injection_through(depot):
-    (taken,) = depot.take(depot.row(*NOBODY_HOME))
-    policy = depot.ledger.policy
-    brief = brief_for(depot.ledger.dossiers(["S1"])["S1"], taken.decision_id, policy)
-    facts = brief.reading.facts
-    suspected = brief._replace(reading=Reading(facts=facts, rivals=[Rival(facts=facts.but(injection=True), chance=0.4)]))
-    assert solvability(suspected, plan_for(facts, brief.circumstances, policy), threshold=1) == "injection"
+@pytest.mark.parametrize("threshold", [0.2, 1])
+def test_a_suspected_injection_reaches_no_model_however_much_doubt_is_put_up_with(staffed, server, threshold):
+    decision = decided_on(staffed(doubt_threshold=threshold), NOBODY_HOME, rival={"injection": True})
+    assert (verdicts(decision, "gate"), server.requests) == (["injection"], [])
 
 
 def test_an_injection_that_only_the_model_notices_reaches_no_second_model(staffed, server):

@@ -1,11 +1,13 @@
 """A real model through llama.cpp: `make test-model`. It may answer badly, and the guards must hold all the same."""
 
+import json
 import os
 import time
-from collections import Counter
+from itertools import zip_longest
 
 import pytest
 
+from parceldesk.jobs.worker import Worker
 from parceldesk.models import check_models
 from parceldesk.settings import load_settings
 from rules import events as e
@@ -40,7 +42,7 @@ CASES = [
 
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
-    slow = {"TIMEOUT": 600, "RETRIES": 0, "SAMPLES": 2, "CONCURRENCY": 2, "REASONING_TOKENS": 0, "TEMPERATURE": 0}
+    slow = {"TIMEOUT": 3_600, "RETRIES": 0, "SAMPLES": 2, "CONCURRENCY": 4, "REASONING_TOKENS": 0, "TEMPERATURE": 0}
     for name, value in slow.items():
         monkeypatch.setenv(f"PARCELDESK_MODEL_{name}", str(value))
 
@@ -49,24 +51,33 @@ def test_the_server_answers_the_probe():
     assert check_models(load_settings()) is None
 
 
-@pytest.mark.parametrize(("status", "package", "note", "right"), CASES[: int(os.environ.get("CASES", 4))])
-def test_whatever_a_real_model_says_the_case_is_decided_and_no_veto_is_broken(depot, status, package, note, right):
-    depot.customer()
-    started = time.monotonic()
-    depot.scan(status, note, package_type=package)
-    (decision,) = depot.events(e.Decided)
-    _report(decision, note, right, time.monotonic() - started)
-
-    assert any(move.model and move.tokens for move in decision.trajectory)
-    assert "job_failed" not in {call.trigger for call in decision.plan.calls}
-    assert not broken_vetoes(decision.plan, decision.facts, decision.circumstances, depot.ledger.policy)
-    assert not (decision.plan.blocking and depot.events(e.MessageDrafted))
+def test_whatever_a_real_model_says_each_case_is_decided_and_no_veto_is_broken(depot):
+    cases = CASES[: int(os.environ.get("CASES", 4))]
+    for name, decision, (_, _, note, right) in _as_decided(depot, cases):
+        _report(decision, note, right)
+        assert any(move.model and move.tokens for move in decision.trajectory)
+        assert "job_failed" not in decision.plan.triggers
+        assert not broken_vetoes(decision.plan, decision.facts, decision.circumstances, depot.ledger.policy)
+        assert not (decision.plan.blocking and depot.events(e.MessageDrafted, name))
 
 
-def _report(decision, note, right, seconds):
-    plan = decision.plan
-    print(f"\n{note!r}: {plan.resolution} (policy: {right}) by {decision.decided_by}, in {seconds:.0f} s")
+def _as_decided(depot, cases):
+    """All go in together, since a CPU writes four answers almost as fast as one."""
+    waiting = {f"S{number}": case for number, case in enumerate(cases)}
+    for name, (status, package, note, _) in waiting.items():
+        depot.customer(name)
+        depot.take(depot.row(status, note, name, customer_id=name, package_type=package))
+    with Worker(depot.ledger, [depot.desk.advising]).running():
+        while waiting:
+            time.sleep(1)
+            for name in list(waiting):
+                yield from ((name, decision, waiting.pop(name)) for decision in depot.events(e.Decided, name))
+
+
+def _report(decision, note, right):
+    plan, reasoning = decision.plan, json.loads((decision.texts or {}).get("reasoning", "[]"))
+    print(f"\n{note!r}: {plan.resolution} (policy: {right}) by {decision.decided_by}")
     print("  a person:", plan.person, *(call.trigger for call in plan.calls))
-    print("  calls:", dict(Counter(str(move.step) for move in decision.trajectory if move.model and not move.shared)))
-    for move in decision.trajectory:
-        print(f"  {move.step}: {move.verdict}", move.model_dump(mode="json")["findings"] or "", flush=True)
+    for move, why in zip_longest(decision.trajectory, reasoning):
+        called = f"[{move.tokens_in}+{move.tokens_out} tokens]" if move.model and not move.shared else ""
+        print(f"  {move.step}: {move.verdict}", called, json.dumps(move.findings), why or "", flush=True)

@@ -4,7 +4,7 @@ import pytest
 
 from ledger.tables.projections import work_orders
 from rules import events as e
-from tests.agents.cases import LEAKING, NOBODY_HOME, SCUFFED, actions, decided, verdicts, views
+from tests.agents.cases import LEAKING, NOBODY_HOME, SCUFFED, actions, decided, decided_on, verdicts, views
 from tests.fakes.agents import reads, resolved, review, sensible
 from tests.fakes.openai import Status
 
@@ -46,8 +46,8 @@ def test_a_setting_sends_only_what_the_readers_doubt(staffed, server):
     plain = decided(depot, *NOBODY_HOME)
     assert (plain.decided_by, verdicts(plain, "gate"), server.requests) == ("rules", ["not_doubted"], [])
 
-    doubted = decided(depot, "ATTEMPTED", "zorp flange wibble", shipment_id="S2")
-    assert doubted.decided_by == "model"
+    doubted = decided_on(depot, SCUFFED, rival={"damage": "moderate"})
+    assert (doubted.decided_by, doubted.plan.calls, len(server.asked("uncertainty"))) == ("model", (), 5)
 
 
 @pytest.mark.parametrize(("status", "verdict"), [("DAMAGED", "no_data"), ("EXCEPTION", "no_clause")])

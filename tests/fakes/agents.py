@@ -16,6 +16,8 @@ _policy = cache(load_policy)
 
 def sensible(request, labels=None, hours=None):
     """Reads the note as the local readers do unless given labels, follows the policy, and accepts the rest."""
+    if request.task == "probe":
+        return {"ready": True}
     data = request.data
     match request.task:
         case "resolution":
@@ -31,7 +33,7 @@ def sensible(request, labels=None, hours=None):
             return {"text": f"An update: {data['must_say']}"[-data["max_characters"] :]}
         case "communication_critic":
             return {"gap": "", "verdict": "accept"}
-    return {"ready": True}
+    return {}
 
 
 def reads(*labels, hours=None):
