@@ -14,19 +14,25 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import cycle, islice
 from random import Random
+from typing import NamedTuple
 
 from benchmarks import feed
 from benchmarks.audit import Audit
-from benchmarks.rig import PATIENCE_SECONDS, Rig, private_servers, until
+from benchmarks.rig import Rig, private_servers, until
 from ledger.database import Database
 from scripts.services import Service
 from tests.fakes.dispatch import FakeDispatch
 from tests.fakes.smtp import FakeSmtp
 
-SLOTS = 5
+SCANS_PER_SLOT = 1_500  # few enough slots that the lockers fill
+PATIENCE_SECONDS = 900
 CREW = ("worker", "consume", "worker", "consume")
 
-Fault = tuple[str, Callable[[], None]]
+
+class Fault(NamedTuple):
+    name: str
+    strike: Callable[[], None]
+    is_ready: Callable[[], bool]  # whether what it strikes has got over the last one
 
 
 class Crew:
@@ -43,11 +49,17 @@ class Crew:
                 self.exits += 1
                 self._members[place] = self._rig.start(CREW[place])
 
-    def wait_for(self, condition: Callable[[], bool], what: str, seconds: float = PATIENCE_SECONDS) -> None:
-        until(lambda: self.revive() or time.sleep(0.2) or condition(), what, seconds)
+    def wait_for(self, condition: Callable[[], bool], what: str) -> None:
+        def is_met() -> bool:
+            self.revive()
+            time.sleep(0.1)  # so that asking does not become the load
+            return condition()
 
-    def is_healthy(self) -> bool:
-        return all(member.is_healthy() for member in self._members)
+        until(is_met, what, PATIENCE_SECONDS)
+
+    def is_healthy(self, *places: int) -> bool:
+        """By default, all of them."""
+        return all(self._members[place].is_healthy() for place in places or range(len(CREW)))
 
     def kill(self, place: int) -> None:
         self._members[place].stop(signal.SIGKILL)
@@ -65,7 +77,7 @@ class Crew:
 
 def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print) -> dict[str, list[str]]:
     """For each promise, what broke it."""
-    random, rows = Random(seed), _rows(scans, seed)
+    random, rows, slots = Random(seed), _rows(scans, seed), max(1, scans // SCANS_PER_SLOT)
     with (
         private_servers() as (kafka, postgres, folder),
         FakeDispatch() as dispatch,
@@ -76,26 +88,24 @@ def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print)
         rig.settings |= dispatch.environment | smtp.environment
         rig.settings |= {"PARCELDESK_KAFKA_SESSION_SECONDS": "4", "PARCELDESK_SENDS_PER_MINUTE": "10000"}
         rig.run("topics", "create")
-        rig.send("lockers", [locker | {"free_slots": SLOTS} for locker in islice(feed.lockers(), 2)])
+        rig.send("lockers", [locker | {"free_slots": slots} for locker in islice(feed.lockers(), 2)])
         rig.send("customers", [customer | {"phone": ""} for customer in feed.customers(scans)])  # no quiet hours
         crew, audit = Crew(rig), Audit(rig, database)
         crew.wait_for(rig.is_consumed, "the reference data")
 
         faults = _faults(crew, kills, {"the broker": kafka, "PostgreSQL": postgres}, random)
-        producer, sent = rig.producer(), rig.committed()
-        for (name, strike), share in zip(faults, _shares(rows, len(faults)), strict=True):
-            crew.wait_for(crew.is_healthy, "every process to be healthy")
-            for row in share:  # one in ten has no key, so both consumers write to one shipment
-                producer.produce(
-                    rig.topic("scans"), json.dumps(row), row["shipment_id"] if random.random() > 0.1 else None
-                )
+        sent = rig.committed()
+        for (name, strike, is_ready), share in zip(faults, _shares(rows, len(faults)), strict=True):
+            crew.wait_for(is_ready, f"the processes to be ready for: {name}")
+            # One in ten has no key, so that both consumers write to one shipment.
+            rig.send("scans", [row if random.random() > 0.1 else json.dumps(row).encode() for row in share])
             sent += len(share)
-            time.sleep(random.uniform(0.2, 1.2))
-            in_flight = sent - rig.committed()
-            say(f"{name}, with {in_flight:,} messages uncommitted and {audit.jobs_due():,} jobs due")
+            crew.wait_for(lambda: audit.jobs_due() > 0 or rig.is_consumed(), "the workers to have work")
+            time.sleep(random.uniform(0, 0.3))
+            say(f"{name}, with {sent - rig.committed():,} messages uncommitted and {audit.jobs_due():,} jobs due")
             strike()
-        crew.wait_for(lambda: not producer.flush(0) and rig.is_consumed(), "every scan to be consumed", 600)
-        crew.wait_for(lambda: not audit.jobs_due(), "every job to be finished", 600)
+        crew.wait_for(rig.is_consumed, "every scan to be consumed")
+        crew.wait_for(lambda: not audit.jobs_due(), "every job to be finished")
         crew.wait_for(crew.is_healthy, "every process to be healthy")
         unclean = [f"exit {status}" for status in crew.stop() if status]
 
@@ -107,7 +117,7 @@ def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print)
             "No case, action or message is made twice": audit.made_twice(),
             "No email is sent twice": audit.emailed_twice(smtp.emails),
             "Dispatch has every accepted action": audit.not_dispatched(dispatch.keys),
-            "No locker is overbooked": audit.overbooked(SLOTS),
+            "No locker is overbooked": audit.overbooked(slots),
             "Every record is published, in order": audit.mispublished(),
             "rebuild matches": audit.changed_by_rebuild(),
             "Every process stops cleanly": unclean,
@@ -116,7 +126,7 @@ def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print)
 
 def _rows(count: int, seed: int) -> list[feed.Row]:
     """Squeezed into the last few hours, so that messages are still worth sending, and into two lockers' zips."""
-    rows, now = list(feed.scans(count, seed)), datetime.now(UTC)
+    rows, now = list(feed.scans(count, seed, on_their_way=count // 50)), datetime.now(UTC)
     last = datetime.fromisoformat(rows[-1]["timestamp"])
     squeeze = min(1, timedelta(hours=20) / (last - feed.START))
     for row in rows:
@@ -131,11 +141,15 @@ def _shares(rows: list[feed.Row], count: int) -> Iterator[list[feed.Row]]:
 
 
 def _faults(crew: Crew, kills: int, servers: dict[str, Service], random: Random) -> list[Fault]:
-    places = islice(cycle(range(len(CREW))), kills)
-    faults: list[Fault] = [(f"SIGKILL to `{CREW[place]}`", partial(crew.kill, place)) for place in places]
-    faults += [(f"SIGKILL to {name}", partial(_crash, server)) for name, server in servers.items()]
-    faults += [("A third consumer joins and leaves", crew.rebalance)]
-    return random.sample(faults, len(faults))
+    """Kills go round the crew without waiting for each other's recovery. The rest fall anywhere among them."""
+    faults = [
+        Fault(f"SIGKILL to `{CREW[place]}`", partial(crew.kill, place), partial(crew.is_healthy, place))
+        for place in islice(cycle(range(len(CREW))), kills)
+    ]
+    others = {f"SIGKILL to {name}": partial(_crash, server) for name, server in servers.items()}
+    for name, strike in (others | {"A third consumer joins and leaves": crew.rebalance}).items():
+        faults.insert(random.randint(0, len(faults)), Fault(name, strike, crew.is_healthy))
+    return faults
 
 
 def _crash(server: Service) -> None:

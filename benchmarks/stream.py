@@ -73,7 +73,8 @@ def _is_idle(worker: Process) -> bool:
 
 def _latencies(rig: Rig, rate: float, seconds: float) -> tuple[float, list[float]]:
     """From when each exception was due to be sent until a reader has its decision."""
-    rows = list(_ending_at_exceptions(feed.scans(int(rate * seconds), 2)))
+    count = int(rate * seconds)  # with few parcels on their way, so that exceptions come from the start
+    rows = list(_ending_at_exceptions(feed.scans(count, 2, on_their_way=max(1, count // 100))))
     values = [json.dumps(row) for row in rows]
     due: dict[str, float] = {}
     with ThreadPoolExecutor(1) as pool:
