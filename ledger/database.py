@@ -1,5 +1,6 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable and a failure is a plain error."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,15 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc
 
 WAIT_SECONDS = 30
 _SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -64000", "wal_autocheckpoint = 16000")
+_NO_ROOM = "Check the free space on its disk, and any quota or limit on a file's size."
+_LOCKED = "Another program is holding it. Try again when that has finished."
+# By SQLite's name for the error, or PostgreSQL's SQLSTATE.
+_HOW_TO_MEND = {
+    **dict.fromkeys(("SQLITE_FULL", "SQLITE_IOERR", "53100"), _NO_ROOM),
+    **dict.fromkeys(("SQLITE_BUSY", "55P03"), _LOCKED),
+    "25006": "It must be the primary, and take writes.",
+    "42501": "This user must own the database.",
+}
 
 
 class StoreError(Exception):
@@ -24,7 +34,8 @@ class StoreUnavailableError(StoreError):
 class Database:
     def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS, as_found: bool = False) -> None:
         """`as_found` leaves a SQLite file's journal mode alone, since the file may prove to be another program's."""
-        self.url, self._wait_seconds = parse_url(url), wait_seconds
+        self.url = parse_url(url)
+        self._wait_seconds = wait_seconds = _timeout_in(self.url) or wait_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = (
             _sqlite_engine(self.url, wait_seconds, as_found)
@@ -84,12 +95,13 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except (exc.OperationalError, exc.InterfaceError) as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise StoreUnavailableError(f"The database {self} is not available: {cause}.") from error
         except exc.TimeoutError as error:
             raise StoreUnavailableError(f"The database {self} has no free connection.") from error
-        except exc.DatabaseError as error:
+        except exc.DBAPIError as error:
+            mend = _HOW_TO_MEND.get(_code_of(error), "")
+            if mend or isinstance(error, exc.OperationalError | exc.InterfaceError):
+                cause = str(error.orig).partition("\n")[0].rstrip(".")
+                raise StoreUnavailableError(f"The database {self} is not available: {cause}. {mend}".strip()) from error
             if type(error.orig) is sqlite3.DatabaseError:
                 raise StoreError(f"The database {self} cannot be read: {error.orig}.") from error
             raise
@@ -108,6 +120,19 @@ def parse_url(text: str) -> URL:
     raise StoreError("The database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME.")
 
 
+def _timeout_in(url: URL) -> float | None:
+    given = str(url.query.get("timeout", ""))
+    if given and not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", given):
+        raise StoreError("The timeout in the database's URL must be a number of seconds, below 10,000.")
+    return float(given) if given else None
+
+
+def _code_of(error: exc.DBAPIError) -> str:
+    if name := getattr(error.orig, "sqlite_errorname", None):
+        return "_".join(name.split("_")[:2])  # SQLITE_IOERR_WRITE is one kind of SQLITE_IOERR
+    return getattr(error.orig, "sqlstate", None) or ""
+
+
 def _write_afresh(connection: Connection, table: Table) -> None:
     """`secure_delete` zeroes a row where it lies, but not where it lay before SQLite last moved it between pages."""
     connection.exec_driver_sql(f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}")
@@ -119,6 +144,13 @@ def _write_afresh(connection: Connection, table: Table) -> None:
 def _sample_afresh(connection: Connection, table: Table) -> None:
     """PostgreSQL's planner keeps sample values of each column."""
     connection.exec_driver_sql(f"ANALYZE {table.name}")
+    if connection.execute(table.select().limit(1)).first():
+        return
+    # An empty table keeps its old samples. Restating a column's type is how its owner can drop them.
+    sampled = "SELECT attname FROM pg_stats WHERE schemaname = current_schema AND tablename = %s"
+    for name in connection.exec_driver_sql(sampled, (table.name,)).scalars().all():
+        kind = table.c[name].type.compile(connection.dialect)
+        connection.exec_driver_sql(f"ALTER TABLE {table.name} ALTER {name} TYPE {kind}")
 
 
 def _sqlite_engine(url: URL, wait_seconds: float, as_found: bool) -> Engine:
@@ -161,4 +193,5 @@ def _postgres_engine(url: URL, wait_seconds: float) -> Engine:
         "prepare_threshold": None,
         "options": f"-c lock_timeout={wait_seconds * 1000:.0f} -c jit=off {url.query.get('options', '')}",
     }
+    url = url.difference_update_query(["timeout"])
     return create_engine(url, connect_args=options, hide_parameters=True, pool_pre_ping=True, max_overflow=15)

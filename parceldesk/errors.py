@@ -1,9 +1,12 @@
 """The errors that a user can mend, which are shown as one sentence and never as a traceback."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from parceldesk import ParceldeskError
+
+_NO_ROOM = frozenset({errno.ENOSPC, errno.EDQUOT, errno.EFBIG})
 
 
 @contextmanager
@@ -11,6 +14,8 @@ def as_parceldesk_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise ParceldeskError(f"Cannot write the output: {error.strerror}. Make room and run it again.") from error
         # Imported only now, so that `--help` does not wait for them.
         from ledger.database import StoreError
         from playbook.loader import PolicyError

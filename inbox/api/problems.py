@@ -29,7 +29,7 @@ _MEANINGS = {
     404: "Nothing has that id.",
     413: f"The body is over {MAX_API_BYTES:,} bytes, or has too many rows.",
     422: "The request is understood and not allowed.",
-    503: "The database is not available. Nothing was kept: send it again after `Retry-After` seconds.",
+    503: "The database is not available. Send the request again after `Retry-After` seconds.",
 }
 
 
@@ -55,7 +55,7 @@ def _in_words(fault: dict[str, Any]) -> str:
 
 def _unavailable(_: Request, error: StoreError) -> JSONResponse:
     log.warning("%s", error)  # it names the database, which is not the caller's to know
-    detail = "The database is not available. Nothing was kept: send this again."
+    detail = "The database is not available. Send this again: a repeat does no harm."
     return JSONResponse({"detail": detail}, 503, {"Retry-After": str(RETRY_SECONDS)})
 
 

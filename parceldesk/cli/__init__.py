@@ -1,6 +1,7 @@
 """The `parceldesk` command."""
 
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -57,4 +58,6 @@ def main() -> None:
             app()
     except ParceldeskError as error:
         typer.echo(str(error), err=True)
+        with suppress(OSError):  # on a full disk, Python's own last flush would fail again and change the status
+            sys.stdout.close()
         sys.exit(2)
