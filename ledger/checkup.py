@@ -1,6 +1,7 @@
 """Look a database over without creating, upgrading or changing it."""
 
 import os
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from ledger.database import Database, StoreError, StoreUnavailableError
 from ledger.migrations import known_revisions, revision_of
 
 _WAIT_SECONDS = 5
-_MEND_SQLITE = "Check the file's permissions, the disk's free space, and whether another program has it locked."
+_LEAST_FREE_MB = 100  # SQLite's write-ahead log alone grows to 64
+_MEND_SQLITE = "Check that PARCELDESK_DB names the right file."
 _MEND_POSTGRES = "Check that the server is running, and the host, user, password and name in PARCELDESK_DB."
 _MAY_WRITE = """
     SELECT current_setting('transaction_read_only') = 'off'
@@ -41,6 +43,8 @@ def _check_place(path: Path) -> None:
     for needed in (path.parent, path):
         if needed.exists() and not os.access(needed, os.W_OK):
             raise StoreError(f"This user cannot write to {needed}. Change its owner or permissions.")
+    if (free := shutil.disk_usage(path.parent).free // 2**20) < _LEAST_FREE_MB:
+        raise StoreError(f"The disk that holds {path} has {free} MB free. Make room, or move the database.")
 
 
 def _standing(database: Database, connection: Connection) -> str:

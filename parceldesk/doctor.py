@@ -15,6 +15,7 @@ from parceldesk.models import check_models
 from parceldesk.providers import provider_checks
 from parceldesk.settings import DEFAULT_DB, Settings
 from parceldesk.settings.alerts import AlertSettings
+from parceldesk.settings.inbox import InboxSettings
 from parceldesk.settings.kafka import KafkaSettings
 from parceldesk.settings.messaging import MessagingSettings
 from parceldesk.settings.monitoring import MonitoringSettings
@@ -50,6 +51,7 @@ def check_up(db: str | None, playbook: Path | None) -> Iterator[Finding]:
     yield _finding("Kafka", _kafka, "PARCELDESK_KAFKA_BROKERS")
     yield _finding("Models", partial(_models, settings), "PARCELDESK_MODEL")
     yield from _providers()
+    yield _finding("Inbox", _inbox)
     yield _finding("Retention", _retention)
     yield _finding("Monitoring", _monitoring)
 
@@ -124,6 +126,10 @@ def _alerts(messaging: MessagingSettings) -> str | None:
     if poster and not poster.is_reachable():
         raise ParceldeskError("Nothing answers at PARCELDESK_ALERT_URL. Check its host and port.")
     return f"by {' and '.join(destinations)}" if destinations else None
+
+
+def _inbox() -> str:
+    return f"a login lasts {InboxSettings.load().session_hours:g} hours"
 
 
 def _retention() -> str:
