@@ -69,7 +69,12 @@ def scorecard_report(card: Scorecard) -> Report:
 
 
 def _headline(label: str, share: Share, mood: Mood = "plain") -> Figure:
-    return Figure(label, _value(share, ".1%"), _interval(share, ".1%"), mood)
+    return Figure(label, _value(share, _style(share)), _interval(share, _style(share)), mood)
+
+
+def _style(share: Share) -> str:
+    """Enough places that one miss in a large file never shows as 100%."""
+    return f".{max(1, len(str(share.of)) - 2)}%"
 
 
 def _value(estimate: Estimate, style: str) -> str:
@@ -86,7 +91,7 @@ def _words(name: str) -> str:
 
 def _figures(card: Scorecard) -> Iterator[Table]:
     rows = {
-        name: [*_row(_words(name), one, ".1%"), Number(f"{one.count:,} of {one.of:,}")] for name, one in card.figures
+        name: [*_row(_words(name), one, _style(one)), Number(f"{one.count:,} of {one.of:,}")] for name, one in card.figures
     }
     columns, trajectory = ["Figure", "Value", "95% interval", "From"], [rows.pop(name) for name in _TRAJECTORY]
     yield Table("Accuracy", columns, list(rows.values()))

@@ -95,7 +95,7 @@ def test_nothing_is_written(any_depot, db_url):
     before = everything()
     assert what_if(STRICTER, db=db_url)["changed"] == 1
     assert everything() == before
-    with pytest.raises((StoreError, exc.InternalError), match="read-?only"), read_only(db_url) as connection:
+    with pytest.raises((StoreError, exc.InternalError), match=r"read-?only"), read_only(db_url) as connection:
         connection.execute(text("DELETE FROM decisions"))
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from evaluation.scoring.estimates import mean, quantile, share
 from evaluation.scoring.limits import failed_limits, read_limit
+from evaluation.scoring.reporting import scorecard_report
 from evaluation.scoring.scorecard import Standing
 from playbook.vocabulary import Capacity, Resolution
 from tests.evaluation.cases import NO_EXCEPTION, ROUTINE, handled, label, scored, tampered
@@ -92,6 +93,11 @@ def test_a_conflict_says_whether_it_stands_however_the_note_is_read(row, its_lab
 def test_a_label_is_not_blamed_on_a_reading_that_is_in_any_doubt():
     card = scored((handled({"damage": "minor"}, rival=({"damage": "severe"}, 0.05)), label("REPLACE")))
     assert (card.label_conflicts, standing(card)) == ([], Standing.WRONG)
+
+
+def test_one_miss_in_a_large_file_is_not_rounded_away():
+    card = scored(*[(ROUTINE, NO_EXCEPTION)] * 2_999, (ROUTINE, label("REPLACE")))
+    assert scorecard_report(card).figures[0].value == "99.97%"
 
 
 def test_intervals_are_the_textbook_ones():
