@@ -91,7 +91,8 @@ def _words(name: str) -> str:
 
 def _figures(card: Scorecard) -> Iterator[Table]:
     rows = {
-        name: [*_row(_words(name), one, _style(one)), Number(f"{one.count:,} of {one.of:,}")] for name, one in card.figures
+        name: [*_row(_words(name), one, _style(one)), Number(f"{one.count:,} of {one.of:,}")]
+        for name, one in card.figures
     }
     columns, trajectory = ["Figure", "Value", "95% interval", "From"], [rows.pop(name) for name in _TRAJECTORY]
     yield Table("Accuracy", columns, list(rows.values()))
