@@ -1,7 +1,6 @@
 """Twilio's Messages API with a memory, for the real SDK to talk to, and the webhooks that Twilio would post."""
 
 import json
-import time
 from base64 import b64encode
 from collections import deque
 from datetime import UTC, datetime
@@ -36,7 +35,7 @@ class Webhook(NamedTuple):
 
 class FakeTwilio(Loopback):
     """`mishaps` befall the next sends, in order. Each is an error code, a function to call on the accepted message
-    before answering, or: "drop", "500", "slow" or "garble" after accepting; "lose" without accepting.
+    before answering, or: "drop", "500" or "garble" after accepting; "lose" without accepting.
     """
 
     def __init__(self, clock=lambda: datetime.now(UTC), public_url=PUBLIC_URL):
@@ -95,8 +94,6 @@ class FakeTwilio(Loopback):
         accepted = _json(201, message)
         if callable(mishap):
             mishap(message)
-        if mishap == "slow":
-            time.sleep(0.5)
         return {"drop": None, "500": _error(20500), "garble": (201, b"<html>")}.get(mishap, accepted)
 
     def _accept(self, form):
