@@ -161,9 +161,13 @@ class CaseFile:
 
     @property
     def timeline(self) -> list[Line]:
-        """Newest first."""
-        events = (entry.event for entry in reversed(self.history[-MAX_TIMELINE:]))
-        return [Line(event.at, *tell(event), isinstance(event, _MILESTONES)) for event in events]
+        """Newest first. A scan is dated as it was made, and the rest as it was logged."""
+        return [
+            Line(
+                event.at if isinstance(event, e.ScanRecorded) else logged, *tell(event), isinstance(event, _MILESTONES)
+            )
+            for _, logged, event in reversed(self.history[-MAX_TIMELINE:])
+        ]
 
     @cached_property
     def other_cases(self) -> list[OtherCase]:

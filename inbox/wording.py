@@ -141,8 +141,8 @@ def share(part: float, whole: float) -> str:
 
 
 def cost(amount: float) -> str:
-    """In the currency of the configured prices, which is not known here."""
-    return "<0.01" if 0 < amount < 0.01 else f"{amount:,.2f}"
+    """In the currency of the configured prices, which is not known here. A model with no price has no cost to show."""
+    return "–" if not amount else "<0.01" if amount < 0.01 else f"{amount:,.2f}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,169 @@
+"""How long the inbox's pages take on a large database, asked of the real `serve` over loopback.
+
+A fiftieth of the database is made by the product, with four model calls recorded for every exception. SQL then
+copies it under other ids. All of it falls in the dashboard's default week, which is the slowest case.
+
+python -m benchmarks.inbox [--events N] [--open-orders N] [--requests N] [--db URL]
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+from sqlalchemy import Column, ColumnElement, Table, func, insert, literal, select, true, union_all, update
+
+from benchmarks import feed
+from inbox.logins import Logins
+from inbox.site import shipment_url
+from ledger.accounts import Role
+from ledger.desk import Mode
+from ledger.intake import prepare
+from ledger.queue import Listed, Sieve, Tray, in_tray
+from ledger.rejections import Origin
+from ledger.tables.log import Stream, events
+from ledger.tables.operations import jobs
+from ledger.tables.personal import contacts, texts
+from ledger.tables.projections import PROJECTIONS, locker_zips, lockers, switches, tallies
+from parceldesk.settings import load_settings
+from parceldesk.wiring import Desk, open_desk
+from rules.advice import Advice, DecidedBy, Move, Opinion
+from rules.commands import Rule, TakeAdvice
+from rules.terms import Verdict
+
+COPIES = 50
+
+_ORIGIN = Origin("benchmark", "")
+_STEPS = {"resolution": "proposed", "critic": "accept", "communication": "drafted", "communication_critic": "accept"}
+_MOVES = (Move(step=step, verdict=end, model="any", tokens_in=600, cost=0.001) for step, end in _STEPS.items())
+_ADVICE = Advice(DecidedBy.MODEL, Opinion(), tuple(_MOVES))
+_COPIED = (
+    events,
+    texts,
+    contacts,
+    *(each for each in PROJECTIONS if each not in (lockers, locker_zips, switches, tallies)),
+)
+
+
+def measure(
+    event_count: int = 1_000_000, open_orders: int = 10_000, requests: int = 200, db: str | None = None
+) -> dict[str, Any]:
+    """`db` must be empty. Times are in milliseconds."""
+    with TemporaryDirectory() as folder:
+        db = db or str(Path(folder, "inbox.db"))
+        with open_desk(load_settings(db=db), Mode.REHEARSAL) as desk:
+            seed(desk, event_count, open_orders)
+            orders, logins = _open_orders(desk), Logins(desk.ledger)
+            size = {"events": _count_events(desk), "open_orders": len(orders)}
+            token = logins.link_for(logins.add("benchmark", Role.OPERATOR, None))
+        with _serving(db) as address, httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+            client.get("/login", params={"token": token})
+            return size | {page: _time(client, asked, requests) for page, asked in _addresses(orders).items()}
+
+
+def seed(desk: Desk, event_count: int, open_orders: int, copies: int = COPIES) -> None:
+    """At least that many of each."""
+    _make_a_share(desk, -(-event_count // copies), -(-open_orders // copies))
+    prefixes = union_all(*(select(literal(f"{copy}-").label("prefix")) for copy in range(1, copies))).subquery()
+    with desk.ledger.database.writing() as connection:
+        for table in _COPIED:
+            columns = _renamed(table, prefixes.c.prefix)
+            wanted = events.c.stream_kind != Stream.LOCKER if table is events else true()
+            rows = select(*columns.values()).join_from(prefixes, table, wanted)
+            connection.execute(insert(table).from_select(list(columns), rows))
+        connection.execute(update(tallies).values(scans=tallies.c.scans * copies))
+        connection.execute(jobs.delete())  # the advice that they ask for has been given
+        if not desk.ledger.database.is_sqlite:
+            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have, long before it grew so large
+
+
+def _make_a_share(desk: Desk, event_count: int, open_orders: int) -> None:
+    """Ordinary days, whose work orders a person has approved, and then a snowstorm that nobody has."""
+    intake = desk.intake
+    for kind, rows in (("customers", feed.customers(event_count)), ("lockers", feed.lockers())):
+        intake.take_reference(kind, [(_ORIGIN, intake.read(kind, json.dumps(row))) for row in rows])
+    scans = feed.scans(event_count, on_their_way=max(1, event_count // 40))
+    storm_events = 7 * open_orders
+    while True:
+        _take(desk, batch := list(islice(scans, 200)))
+        if _count_events(desk) + storm_events >= event_count:
+            break
+    desk.ledger.apply([Rule(each.shipment_id, "ada", each.revision, Verdict.APPROVED) for each in _open_orders(desk)])
+    snow = {"status_code": "WEATHER_DELAY", "status_description": "Snow, road closed", "package_type": "PERISHABLE"}
+    _take(desk, [row | snow | {"shipment_id": f"SNOW{n:06}"} for n, row in zip(range(open_orders), cycle(batch))])
+
+
+def _take(desk: Desk, rows: Iterable[feed.Row]) -> None:
+    taken = desk.intake.take_scans([(_ORIGIN, prepare(desk.intake.read_scan(json.dumps(row)))) for row in rows])
+    desk.ledger.apply([TakeAdvice(each.shipment_id, each.decision_id, _ADVICE) for each in taken if each.decision_id])
+
+
+def _renamed(table: Table, prefix: ColumnElement[str]) -> dict[str, ColumnElement[Any]]:
+    """Every id but a locker's gains the prefix, in JSON too, so that the copy's log and projections agree."""
+
+    def value(column: Column[Any]) -> ColumnElement[Any]:
+        if column.name in ("data", "profile"):
+            prefixed = func.replace(column, '_id":"', literal('_id":"') + prefix)
+            return func.replace(prefixed, literal('locker_id":"') + prefix, 'locker_id":"')
+        return prefix.concat(column) if column.name.endswith("_id") and column.name != "locker_id" else column
+
+    return {column.name: value(column) for column in table.c if column is not events.c.position}
+
+
+def _count_events(desk: Desk) -> int:
+    with desk.ledger.reading() as connection:
+        return connection.scalar(select(func.count()).where(events.c.stream_kind != Stream.LOCKER))
+
+
+def _open_orders(desk: Desk) -> list[Listed]:
+    with desk.ledger.reading() as connection:
+        trays = (Tray.DECISIONS, Tray.NOTICES)
+        return [each for tray in trays for each in in_tray(connection, tray, Sieve(), desk.ledger.clock(), 10**9)]
+
+
+def _addresses(orders: list[Listed]) -> dict[str, list[str]]:
+    sieves = ("", "page=150", "tray=closed", "q=ortiz", "zip=606&carrier=Northline", "reason=perishable_unknown_delay")
+    return {
+        "queue": [f"/?{each}" for each in sieves],
+        "case": [shipment_url(order.shipment_id) for order in Random(1).sample(orders, len(orders))],
+        "dashboard": ["/dashboard", "/dashboard?days=90"],
+    }
+
+
+def _time(client: httpx.Client, addresses: list[str], requests: int) -> dict[str, float]:
+    taken = []
+    for address in islice(cycle(addresses), requests):
+        began = time.perf_counter()
+        client.get(address).raise_for_status()
+        taken.append(1000 * (time.perf_counter() - began))
+    return {"median_ms": round(median(taken), 1), "p95_ms": round(quantiles(taken, n=20, method="inclusive")[-1], 1)}
+
+
+@contextmanager
+def _serving(db: str) -> Iterator[str]:
+    command = [sys.executable, "-m", "parceldesk", "serve", "--rehearsal", "--port", "0", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(found[1] for line in server.stderr if (found := re.search(r" at (http://\S+)", line)))
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--events", dest="event_count", type=int, default=1_000_000)
+    parser.add_argument("--open-orders", type=int, default=10_000)
+    parser.add_argument("--requests", type=int, default=200, help="for each page")
+    parser.add_argument("--db", help="an empty database; by default, a temporary SQLite file")
+    print(json.dumps(measure(**vars(parser.parse_args())), indent=2))

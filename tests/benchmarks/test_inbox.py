@@ -1,0 +1,19 @@
+from benchmarks.inbox import measure, seed
+from ledger.desk import Mode
+from ledger.rebuild import rebuild
+
+
+def test_the_copied_database_is_one_that_its_own_log_would_give(open_depot):
+    depot = open_depot(mode=Mode.REHEARSAL)
+    seed(depot.desk, 1_500, 30, copies=3)
+    copied = depot.projections()
+    with depot.ledger.database.writing() as connection:
+        rebuild(connection)
+    assert depot.projections() == copied
+
+
+def test_every_page_is_timed_at_no_less_than_the_size_asked_for():
+    figures = measure(5_000, 50, requests=6)
+    assert figures["events"] >= 5_000
+    assert figures["open_orders"] == 50
+    assert all(figures[page]["p95_ms"] >= figures[page]["median_ms"] > 0 for page in ("queue", "case", "dashboard"))

@@ -1,0 +1,14 @@
+import pytest
+
+from tests.inbox.staff import at_the_desk
+
+
+@pytest.fixture
+def maya(depot):
+    depot.customer()
+    return at_the_desk(depot)
+
+
+@pytest.fixture
+def tom(depot):
+    return at_the_desk(depot, "tom")

@@ -1,0 +1,92 @@
+from inbox.pages.queue import PAGE_SIZE
+from rules.events import WorkOrderClosed
+from tests.inbox.staff import at_the_desk, snow_in
+
+
+def test_decisions_come_by_priority_then_deadline_and_apart_from_notices(any_depot, clock):
+    for shipment_id, status in [("unplaced", "EXCEPTION"), ("lost-first", "LOST"), ("lost-again", "LOST")]:
+        any_depot.scan(status, "", shipment_id)
+        clock.advance(minutes=11)
+    any_depot.scan("ATTEMPTED", "", "third", attempt_number=3)
+    snow_in(any_depot, 1)
+    maya = at_the_desk(any_depot)
+    page = maya.get("/")
+    assert page.listed == ["SNOW000", "lost-first", "lost-again", "unplaced"]
+    assert "To decide 4 1 overdue Notices 1" in page.text
+    assert "3 min overdue" in page.text
+    assert maya.get("/", tray="notices").listed == ["third"]
+
+
+def test_each_filter_and_the_search_narrow_the_queue(any_depot):
+    any_depot.customer("C2", name="Émile Ng", tier="VIP")
+    any_depot.scan("LOST", "", "A1", carrier="Northline")
+    any_depot.scan("EXCEPTION", "", "B2", customer_id="C2", zip_code="10001", carrier="Lakeshore")
+    maya = at_the_desk(any_depot)
+    maya.submit(maya.case("B2"), "/shipment/claim")
+    for query in ("mine=1", "reason=unplaced", "tier=VIP", "zip=100", "carrier=Lakeshore", "q=b2", "q=c2", "q=émile"):
+        assert maya.get(f"/?{query}").listed == ["B2"], query
+    assert maya.get("/", q="%").listed == []
+    assert maya.get("/shipments", q="émile").listed == ["B2"]
+
+
+def test_pages_hold_every_work_order_once_and_one_worked_empty_gives_way(depot, maya):
+    snowed = snow_in(depot, PAGE_SIZE + 2)
+    first, second = maya.get("/").listed, maya.get("/", page=2).listed
+    assert sorted(first + second) == snowed
+    assert maya.get("/", page=9).listed == second
+
+
+def test_a_snoozed_work_order_comes_back_by_itself(depot, clock, maya):
+    depot.scan("LOST")
+    maya.submit(maya.case(), "/shipment/snooze", minutes=60)
+    assert (maya.get("/").listed, maya.get("/", tray="snoozed").listed) == ([], ["S1"])
+    clock.advance(minutes=60)
+    assert maya.get("/").listed == ["S1"]
+
+
+def test_a_claim_does_not_take_a_colleagues_work_but_an_assignment_does(depot, maya, tom):
+    depot.scan("LOST")
+    shown = maya.case()
+    tom.submit(tom.case(), "/shipment/claim")
+    late = maya.submit(shown, "/shipment/claim")
+    assert late.status == 409
+    assert "tom has already claimed" in late.text
+    assert maya.submit(late, "/shipment/assign", assignee="nobody-here").status == 422
+    maya.submit(late, "/shipment/assign", assignee="maya")
+    assert depot.state().order.assignee == "maya"
+
+
+def test_a_snow_day_is_approved_at_once_less_what_a_colleague_has_and_what_came_later(depot, maya, tom):
+    claimed, *snowed = snow_in(depot, 601)
+    tom.submit(tom.case(claimed), "/shipment/claim")
+    review = maya.submit(maya.get("/"), "/queue/review", everything="1")
+    assert "600 Perishable, unknown delay Replace" in review.text
+    depot.scan("LOST")
+    done = maya.submit(review, "/queue/approve")
+    assert "Approved 600 work orders." in done.text
+    assert done.listed == [claimed, "S1"]
+    assert [closed.by for closed in depot.events(WorkOrderClosed, snowed[-1])] == ["maya"]
+
+
+def test_approving_many_leaves_out_what_changed_since_it_was_shown(depot, clock, maya, tom):
+    changed, closed, untouched = snow_in(depot, 3)
+    queue = maya.get("/")
+    review = maya.submit(queue, "/queue/review", chosen=queue.ticks)
+    clock.advance(minutes=1)
+    depot.scan("LOST", "", changed)
+    tom.rule(tom.case(closed), "approved")
+    done = maya.submit(review, "/queue/approve")
+    assert (done.status, done.listed) == (409, [changed])
+    assert "tom has already closed" in done.text
+    assert depot.state(untouched).order.closed_by == "maya"
+
+
+def test_notices_are_claimed_snoozed_and_acknowledged_together(depot, maya):
+    for shipment_id in ("S1", "S2"):
+        depot.scan("ATTEMPTED", "", shipment_id, attempt_number=3)
+    queue = maya.get("/", tray="notices")
+    fields = queue.form("/queue/review") | {"chosen": queue.ticks}
+    assert "Claimed 2 work orders." in maya.post("/queue/claim", fields).text
+    assert maya.post("/queue/snooze", fields).listed == []
+    assert "Acknowledged 2 work orders." in maya.submit(maya.post("/queue/review", fields), "/queue/approve").text
+    assert sorted(maya.get("/", tray="closed", mine=1).listed) == ["S1", "S2"]
