@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table
 from ledger.bulk import IfPresent, Row, write
 from ledger.tables import projections as tables
 from rules import events as e
+from rules.moves import ANSWERS
 from rules.state import Action, Case, Message, Shipment, WorkOrder
 
 
@@ -71,6 +72,8 @@ class Projector:
         write(connection, tables.tallies, tallies, IfPresent.ADD)
 
     def _model_calls(self, state: Shipment, event: e.Decided | e.AdviceIgnored, recorded_at: datetime) -> None:
+        answers = [(move.step, n) for n, move in enumerate(event.trajectory) if move.model and move.verdict in ANSWERS]
+        first_answers = dict(reversed(answers))
         for number, move in enumerate(event.trajectory):
             if move.model:
                 self._rows[tables.model_calls][state.shipment_id, state.version, number] = {
@@ -79,13 +82,14 @@ class Projector:
                     "number": number,
                     "recorded_at": recorded_at,
                     "tokens": move.tokens,
+                    "first_answer": first_answers.get(move.step) == number,
                     "resolution": move.findings.get("resolution"),
                     **move.model_dump(include={"step", "model", "verdict", "cost", "seconds", "shared"}),
                 }
 
 
 def _shipment_row(state: Shipment) -> Row:
-    marks, _, progress = state.trail
+    marks, progress = state.trail.marks, state.trail.progress
     return {
         "shipment_id": state.shipment_id,
         "version": state.version,

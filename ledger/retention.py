@@ -66,7 +66,7 @@ def _with_old_texts(ledger: Ledger, before: datetime) -> Iterator[Collection[Shi
 
 
 def _needs_its_texts(state: Shipment, before: datetime) -> bool:
-    marks, _, progress = state.trail
+    marks, progress = state.trail.marks, state.trail.progress
     under_way = not progress.ended and bool(marks) and marks[-1].at >= before
     unsent = any(message.unsent for message in state.messages.values())
     return bool(under_way or unsent or state.open_case or state.open_order or state.unanswered_actions)
