@@ -4,6 +4,7 @@ gate -> resolution <-> critic -> uncertainty -> dry run -> communication <-> its
                           \\-> arbiter <-----------/
 """
 
+import logging
 from collections.abc import Callable
 from functools import partial
 
@@ -14,6 +15,7 @@ from agents.communication import communicate, phrasebook
 from agents.critic import criticise, disagree
 from agents.dry_run import dry_run
 from agents.hearing import Hearing
+from agents.provider import OUTAGES
 from agents.resolution import propose
 from agents.tables import advise_by_tables
 from agents.uncertainty import weigh_doubt
@@ -22,6 +24,8 @@ from rules.advice import Advice, Brief, DecidedBy, Move
 from rules.escalation import BUDGET_SPENT, DOUBT
 from rules.moves import AgentStep, AgentVerdict
 
+log = logging.getLogger(__name__)
+
 
 class Agents:
     """Safe to call from many threads."""
@@ -29,6 +33,7 @@ class Agents:
     def __init__(self, policy: Policy, staff: Staff, threshold: float, samples: int, only_doubted: bool) -> None:
         self._handbook, self._staff = Handbook(policy), staff
         self._threshold, self._only_doubted = threshold, only_doubted
+        self._warned_of: set[str] = set()
         self._steps: dict[AgentStep, Callable[[Hearing], AgentStep | None]] = {
             AgentStep.RESOLUTION: propose,
             AgentStep.CRITIC: criticise,
@@ -55,10 +60,17 @@ class Agents:
         try:
             self._run(hearing)
         except NoAnswerError:
+            self._warn_once(hearing.work.moves[-1])
             return _fall_back(hearing, tables)
         except BudgetSpentError:
             _stop(hearing)
         return _advice(hearing, DecidedBy.MODEL if hearing.work.was_answered else DecidedBy.FALLBACK)
+
+    def _warn_once(self, last: Move) -> None:
+        """A model whose every answer is cut off trips no breaker, and would otherwise be paid for unnoticed."""
+        if last.verdict not in OUTAGES and last.verdict not in self._warned_of:
+            self._warned_of.add(last.verdict)
+            log.warning("a model gave no usable answer (%s), so the policy's tables decided", last.verdict)
 
     def _run(self, hearing: Hearing) -> None:
         step: AgentStep | None = AgentStep.RESOLUTION

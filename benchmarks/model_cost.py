@@ -114,7 +114,7 @@ def _bill(rows: list[Row], reply: Callable[[Request], Any]) -> Bill:
         beside = ["--customers", SAMPLE / "customers.csv", "--lockers", SAMPLE / "lockers.csv"]
         command = [sys.executable, "-m", "parceldesk", "run", scans, *beside, "--db", "desk.db", "--format", "jsonl"]
         env = only_settings(server.env)
-        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=True)
+        done = subprocess.run([*map(str, command)], cwd=folder, env=env, capture_output=True, text=True, check=True)
     records = [record for record in map(json.loads, done.stdout.splitlines()) if record["outcome"] == "exception"]
     return Bill(
         exceptions=len(records),

@@ -146,8 +146,9 @@ def test_an_open_breaker_tries_one_call_in_each_pause_and_closes_when_one_is_ans
     assert failures(2) == [None, None]
 
 
-def test_refusals_do_not_trip_the_breaker(staffed, server):
+def test_refusals_are_warned_of_once_and_do_not_trip_the_breaker(staffed, server, caplog):
     server.script("resolution", *[Says(refusal="No.")] * FAILURES_TO_TRIP, sensible)
     depot = staffed()
     cases = [decided(depot, "ATTEMPTED", f"Nobody home, stop {n}", shipment_id=f"S{n}") for n in range(4)]
     assert [decision.decided_by for decision in cases] == ["fallback"] * 3 + ["model"]
+    assert caplog.text.count("no usable answer (refused)") == 1
