@@ -22,7 +22,7 @@ def show_report(report: "Report", data: "BaseModel", output: ReportFormat) -> No
 
         write_text(html_page(report) + "\n")
     else:
-        from evaluation.reports.terminal import print_report
+        from parceldesk.console.report_tables import print_report
 
         if isinstance(sys.stdout, TextIOWrapper):  # its encoding may have no bars or arrows
             sys.stdout.reconfigure(errors="replace")

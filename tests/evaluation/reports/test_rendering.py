@@ -6,7 +6,7 @@ from rich.console import Console
 from evaluation.reports.page import html_page
 from evaluation.reports.report import Badge, BarChart, Figure, LineChart, Notes, Report, Table
 from evaluation.reports.scales import scale
-from evaluation.reports.terminal import print_report
+from parceldesk.console.report_tables import print_report
 
 
 def report_of(text):
