@@ -19,7 +19,7 @@ demo: .venv/.runtime ## Decide a bundled day of scans
 	$(BIN)/parceldesk demo $(ARGS)
 
 test: .venv/.dev ## Run the tests, naming any skipped for want of PostgreSQL, Java or Chromium
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev ## Check style, types and import rules
 	$(BIN)/ruff check .
