@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 
 from streams.kafka.clients import administering, looking_on, plain_errors
-from streams.kafka.cluster import INCOMING, REQUEST_SECONDS, Cluster
+from streams.kafka.cluster import INCOMING, REQUEST_SECONDS, BrokerUnavailableError, Cluster
 
 # A busy group always has a second or two in flight, so a count alone would never let a timer fire.
 WAITED_SECONDS = 30
@@ -58,6 +58,8 @@ class Lookout:
                 committed = await self.admin.list_consumer_group_offsets(self.cluster.group, partitions=partitions)
                 firsts = await self.onlooker.beginning_offsets(partitions)
                 ends = await self.onlooker.end_offsets(partitions)
+        if not all(each in answer for answer in (committed, firsts, ends) for each in partitions):
+            raise BrokerUnavailableError(f"Kafka at {self.cluster} is still loading the group's offsets.")
         return Position({each: max(firsts[each], committed[each].offset) for each in partitions}, ends)
 
     async def _partitions(self) -> list[TopicPartition]:

@@ -1,6 +1,12 @@
+import asyncio
+from unittest.mock import AsyncMock
+
+import pytest
+
 from ledger.outbox import is_held_back
 from parceldesk.settings.kafka import KafkaSettings
-from streams.kafka.backlog import WAITED_SECONDS, WELL_BEHIND, Backlog, Position
+from streams.kafka.backlog import WAITED_SECONDS, WELL_BEHIND, Backlog, Lookout, Position
+from streams.kafka.cluster import BrokerUnavailableError
 from streams.kafka.receiving import Receiver
 
 
@@ -38,3 +44,11 @@ def test_senders_wait_while_a_backlog_is_consumed_even_if_its_consumer_is_replac
     assert held_back()
     Receiver(depot.desk.intake, cluster).note_backlog(behind=False)
     assert not held_back()
+
+
+def test_a_broker_that_has_just_restarted_and_lists_no_offsets_is_waited_for():
+    admin = AsyncMock()
+    admin.describe_topics.return_value = [{"topic": "scans", "partitions": [{"partition": 0}]}]
+    admin.list_consumer_group_offsets.return_value = {}
+    with pytest.raises(BrokerUnavailableError, match="still loading"):
+        asyncio.run(Lookout(KafkaSettings(brokers="127.0.0.1").cluster(), admin, AsyncMock()).position())
