@@ -94,7 +94,7 @@ def _make_a_share(desk: Desk, event_count: int, open_orders: int) -> None:
     for kind, rows in (("customers", feed.customers(event_count)), ("lockers", feed.lockers())):
         intake.take_reference(kind, [(_ORIGIN, intake.read(kind, json.dumps(row))) for row in rows])
     scans = feed.scans(event_count, on_their_way=max(1, event_count // 40))
-    storm_events = 7 * open_orders
+    storm_events = 6 * open_orders  # the scan, the case, the exception, the decision, the work order, the hold
     while True:
         _take(desk, batch := list(islice(scans, 200)))
         if _count_events(desk) + storm_events >= event_count:

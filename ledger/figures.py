@@ -1,11 +1,13 @@
 """The dashboard's figures. Each comes from a projection; none reads the log."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from ledger.tables.projections import cases, decisions, messages, tallies, work_orders
 
@@ -91,14 +93,7 @@ def message_outcomes(connection: Connection, since: datetime) -> Counter[tuple[s
 def _timing(
     connection: Connection, seconds: ColumnElement[Any], among: Sequence[ColumnElement[bool]], limits: Sequence[float]
 ) -> Timing:
-    within = (func.count().filter(seconds <= limit) for limit in limits)
-    running = connection.execute(select(*within, func.count()).where(*among)).one()
-    spread = [count - before for before, count in zip((0, *running), running, strict=False)]
-    slowest_first = select(seconds).where(*among).order_by(seconds.desc())
-    median, p95 = (_nth(connection, slowest_first, running[-1] // share) for share in (2, 20))
-    return Timing(median, p95, spread)
-
-
-def _nth(connection: Connection, ranked: Select[Any], place: int) -> float | None:
-    value: float | None = connection.scalar(ranked.offset(place).limit(1))
-    return value
+    taken = sorted(connection.scalars(select(seconds).where(*among)))
+    running = [0, *(bisect_right(taken, limit) for limit in limits), len(taken)]
+    median, p95 = (taken[-1 - len(taken) // share] if taken else None for share in (2, 20))
+    return Timing(median, p95, [count - before for before, count in pairwise(running)])

@@ -1,13 +1,14 @@
 """What the models have cost, and how often each agent is overturned."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Subquery, case, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, Subquery, case, exists, func, select, union
 
 from ledger.tables.projections import decisions, model_calls, work_orders
 from rules.advice import DecidedBy, Spend
-from rules.moves import ANSWERS, OBJECTIONS, AgentStep, AgentVerdict
+from rules.moves import OBJECTIONS, AgentStep, AgentVerdict
 from rules.terms import Verdict
 
 WARNING_RATE = 0.4
@@ -43,56 +44,57 @@ def spent_since(connection: Connection, since: datetime) -> Spend:
 
 def agent_figures(connection: Connection, since: datetime) -> list[AgentFigures]:
     """One for each agent that was asked anything, in the order that they work."""
-    turns = _turns(since)
-    turn = turns.c
-    overturned = (turn.answered == 1) & (_by_its_critic(turns, since) | _by_a_person(turns, since))
-    sums = (func.sum(turn[name]).label(name) for name in ("calls", "tokens", "cost", "answered"))
-    rows = connection.execute(select(turn.step, *sums, _count(overturned).label("overturned")).group_by(turn.step))
+    call = model_calls.c
+    sums = (_count(~call.shared), func.sum(call.tokens), func.sum(call.cost), _count(call.first_answer))
+    rows = connection.execute(select(call.step, *sums).where(_made_since(since, AgentStep)).group_by(call.step)).all()
+    overturned = dict(connection.execute(_overturned(since)).all())
     found = {
-        row.step: AgentFigures(row.step, int(row.calls), int(row.tokens), row.cost, int(row.answered), row.overturned)
-        for row in rows
+        step: AgentFigures(step, int(calls), int(tokens), cost, int(answers), overturned.get(step, 0))
+        for step, calls, tokens, cost, answers in rows
     }
     return [found[step] for step in AgentStep if step in found]
 
 
 def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
-    return func.sum(case((condition, 1), else_=0))
+    return func.count().filter(condition)
 
 
-def _turns(since: datetime) -> Subquery:
-    """One row for each agent's part in each decision."""
+def _made_since(since: datetime, steps: Iterable[AgentStep]) -> ColumnElement[bool]:
+    return model_calls.c.step.in_(list(steps)) & (model_calls.c.recorded_at >= since)
+
+
+def _overturned(since: datetime) -> Select[str, int]:
+    """Each part selects turns: a shipment, a decision's version and a step."""
     call = model_calls.c
-    said = {"answered": sorted(ANSWERS), "faulty": [AgentVerdict.FAULTY]}
-    return (
-        select(call.shipment_id, call.version, call.step, _count(~call.shared).label("calls"))
-        .add_columns(func.sum(call.tokens).label("tokens"), func.sum(call.cost).label("cost"))
-        .add_columns(*(func.max(case((call.verdict.in_(words), 1), else_=0)).label(n) for n, words in said.items()))
-        .where(call.recorded_at >= since)
-        .group_by(call.shipment_id, call.version, call.step)
-        .subquery()
+    faulty = select(call.shipment_id, call.version, call.step).where(
+        _made_since(since, [AgentStep.COMMUNICATION]), call.verdict == AgentVerdict.FAULTY
     )
+    turns = union(faulty, _by_its_critic(since), _by_a_person(since)).subquery()
+    its_answer = exists().where(
+        *(call[name] == turns.c[name] for name in ("shipment_id", "version", "step")), call.first_answer
+    )
+    return select(turns.c.step, func.count()).where(its_answer).group_by(turns.c.step)
 
 
-def _by_its_critic(turns: Subquery, since: datetime) -> ColumnElement[bool]:
-    call, turn = model_calls.c, turns.c
+def _by_its_critic(since: datetime) -> Select[*tuple[Any, ...]]:
+    call = model_calls.c
     criticised = case(*((call.step == critic, agent.value) for agent, critic in _ANSWERS_TO.items()), else_="")
-    objections = select(call.shipment_id, call.version, criticised).where(
-        call.recorded_at >= since, call.verdict.in_(sorted(OBJECTIONS))
+    return select(call.shipment_id, call.version, criticised).where(
+        _made_since(since, _ANSWERS_TO.values()), call.verdict.in_(sorted(OBJECTIONS))
     )
-    return tuple_(turn.shipment_id, turn.version, turn.step).in_(objections) | (turn.faulty == 1)
 
 
-def _by_a_person(turns: Subquery, since: datetime) -> ColumnElement[bool]:
+def _by_a_person(since: datetime) -> Select[*tuple[Any, ...]]:
     """Approving a recommendation overturns the agents that argued against it, just as an override can uphold one."""
-    call, turn, rulings = model_calls.c, turns.c, _rulings(since)
-    ruled_against = (
+    call, rulings = model_calls.c, _rulings(since)
+    return (
         select(call.shipment_id, call.version, call.step)
         .join(rulings, (rulings.c.shipment_id == call.shipment_id) & (rulings.c.version == call.version))
-        .where(call.step.in_(_DECIDING), call.resolution.is_not(None))
+        .where(call.resolution.is_not(None))
         .group_by(call.shipment_id, call.version, call.step, rulings.c.ruled)
+        .having(call.step.in_(_DECIDING), func.min(call.recorded_at) >= since)
         .having(_count(call.resolution == rulings.c.ruled) == 0)
     )
-    return tuple_(turn.shipment_id, turn.version, turn.step).in_(ruled_against)
 
 
 def _rulings(since: datetime) -> Subquery:

@@ -42,7 +42,7 @@ class CaseRow(SQLModel, table=True):
 
 class DecisionRow(SQLModel, table=True):
     __tablename__ = "decisions"
-    __table_args__ = (Index("decisions_by_time", "occurred_at", "decision_id"),)
+    __table_args__ = (Index("decisions_by_time", "occurred_at", "decision_id"), Index("decisions_by_case", "case_id"))
 
     decision_id: str = Field(primary_key=True)
     shipment_id: str
@@ -60,6 +60,10 @@ class DecisionRow(SQLModel, table=True):
 
 class ModelCallRow(SQLModel, table=True):
     __tablename__ = "model_calls"
+    # The dashboard sums every call of a period from this index alone.
+    __table_args__ = (
+        Index("model_calls_by_step", "step", "recorded_at", "verdict", "shared", "first_answer", "tokens", "cost"),
+    )
 
     shipment_id: str = Field(primary_key=True)
     version: int = Field(primary_key=True)
@@ -73,6 +77,7 @@ class ModelCallRow(SQLModel, table=True):
     cost: float
     seconds: float
     shared: bool
+    first_answer: bool  # of this step, in this decision
 
 
 class WorkOrderRow(SQLModel, table=True):

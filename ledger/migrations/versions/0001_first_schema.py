@@ -96,6 +96,7 @@ def _create_tables() -> None:
         sa.Column("decided_by", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("decision_id"),
     )
+    op.create_index("decisions_by_case", "decisions", ["case_id"], unique=False)
     op.create_index("decisions_by_time", "decisions", ["occurred_at", "decision_id"], unique=False)
     op.create_table(
         "desk",
@@ -203,9 +204,16 @@ def _create_tables() -> None:
         sa.Column("cost", sa.Float(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
         sa.Column("shared", sa.Boolean(), nullable=False),
+        sa.Column("first_answer", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("shipment_id", "version", "number"),
     )
     op.create_index(op.f("ix_model_calls_recorded_at"), "model_calls", ["recorded_at"], unique=False)
+    op.create_index(
+        "model_calls_by_step",
+        "model_calls",
+        ["step", "recorded_at", "verdict", "shared", "first_answer", "tokens", "cost"],
+        unique=False,
+    )
     op.create_table(
         "passes",
         sa.Column("token_digest", sa.String(), nullable=False),
