@@ -46,7 +46,7 @@ _REWRITES = [
         (r"\b(\d\d?) ?(?:h|hrs?) ?([0-5]\d)\b(?! ?m)", r"\1 h \2 min"),
         (r"\b(?:next|nxt|following) (?:business |working |delivery )?(?:day|morning)\b(?! (?:air|service|parcel|item|delivery label))", "tomorrow"),
         (r"\bday after (?:tomorrow|tmrw?)\b|\bpasado manana\b", "48 h"),
-        (rf"\b({_UNIT})\b([^0-9]{{0,40}}\b(?:now(?: says| its| looking like| about)?|make (?:it|that)|more like) {_N})(?=$|[,;!]|\.(?!\d))", r"\1\2 \1"),
+        (rf"\b({_UNIT})\b([^0-9]{{0,40}}\b(?:now(?: says| its| looking like| about)?|make (?:it|that)|more like|really|actually|nearer|closer to) {_N})(?=$|[,;!]|\.(?!\d))", r"\1\2 \1"),
         (r"\b(?:esta|la) manana\b", " "),
     )
 ]  # fmt: skip
@@ -62,13 +62,13 @@ _NOT_A_DELAY_AFTER = re.compile(
 )
 _NOT_A_DELAY_BEFORE = re.compile(
     r"\b(?:not|no|open|opens|every|hace|good for|lasts?|rated(?: for)?|keeps? for|instead of|rather than|up from|"
-    r"down from|not the|within|past|on shift|driving for) $"
+    r"down from|not the|not \d+ (?:to|or)|not \d+|within|past|on shift|driving for) $"
 )
 _SUPERSEDED = re.compile(
     r"\b(?:was|were|originally|initially|first said|previously|earlier|era|eran|antes) (?:\w{1,12} )?$"
 )
 _REVISED = re.compile(
-    r"\b(?:now|to|or|revised|updated?|make (?:it|that)|more like|actually|correction|only|total|latest|became|ahora)\b"
+    r"\b(?:now|to|or|revised|updated?|make (?:it|that)|more like|really|actually|nearer|correction|only|total|latest|became|ahora)\b"
 )
 _MOVED = re.compile(
     r"\b(?:pushed|moved|slipped|changed|revised|eta) (?:back )?from (\d\d?):(\d\d) to (\d\d?):(\d\d)\b(?! ?[ap]m)"

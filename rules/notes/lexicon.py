@@ -8,9 +8,9 @@ from typing import NamedTuple
 from playbook.vocabulary import DELIVERED_STATUSES, EXCEPTION_STATUSES, Status
 from rules.notes.phrases import Match, PhraseBook
 from rules.notes.wordlists import kinds, sections
-from rules.notes.words import BREAK, Words, negated_places
+from rules.notes.words import Words, negated_places
 
-_ON_ROUTINE = ("damage", "safety", "injection")
+_ON_ROUTINE = ("damage", "safety", "injection", "hedges")
 _ON_DELIVERY = (*_ON_ROUTINE, "misdelivery", "delivered")
 _ON_EXCEPTION = (*_ON_ROUTINE, "misdelivery", "address", "doorstep", "refusal", "transit")
 
@@ -24,6 +24,7 @@ class Evidence(IntEnum):
 class Findings(NamedTuple):
     labels: dict[str, Evidence]
     explained: set[int]  # the places of the words that some phrase accounts for
+    hedged: bool  # the writer wavers, jokes or speaks of another parcel
 
 
 def topics_for(status: Status) -> tuple[str, ...]:
@@ -34,12 +35,13 @@ def topics_for(status: Status) -> tuple[str, ...]:
 
 def look_up(words: Words, topics: tuple[str, ...]) -> Findings:
     matches = list(_book(topics).matches(words))
-    found = Findings({}, {place for match in matches for place in match.places})
+    hedged = any(match.phrase.heading == "hedged" for match in matches)
+    found = Findings({}, {place for match in matches for place in match.places}, hedged)
     if matches:
         negated, harmless = negated_places(words), _harmless_places(matches)
         for match in matches:
             label = match.phrase.heading.split()[0]
-            if label != "not":
+            if label not in ("not", "hedged"):
                 counts = harmless.isdisjoint((label.split(":")[0], place) for place in match.places)
                 evidence = _weigh(match, words, negated) if counts else Evidence.DENIED
                 found.labels[label] = max(evidence, found.labels.get(label, evidence))
@@ -99,6 +101,6 @@ def _nearest_first(match: Match, words: Words) -> Iterator[int]:
 
 def _clause(words: Words, place: int, step: int) -> Iterator[int]:
     for near in range(place + step, place + 8 * step, step):
-        if not 0 <= near < len(words) or words[near] == BREAK:
+        if not 0 <= near < len(words) or words[near] in kinds()["clause_end"]:
             return
         yield near

@@ -20,11 +20,28 @@ _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
 _LOOK_ALIKES = str.maketrans("аеорсухіѕјοαεινρ’‘`´–—", "aeopcyxisjoaeivp''''--")
 # Those that are also words, such as IN, ME and OK, are left out.
 _STATES = "AK|AR|AZ|CA|FL|GA|IA|IL|KS|KY|MA|MD|MI|MN|MO|MS|MT|NC|ND|NE|NJ|NM|NV|NY|PA|RI|SC|SD|TN|TX|UT|VA|VT|WA|WI|WV"
+_ENDINGS = "City|Junction|Creek|Springs|Heights|County|Llc|Inc|Ltd|Corp|Co"
 _NAMED = re.compile(
-    r"\b(?:to|by|at|via|through|in|from|near|for|with|\d{1,5})(?: [A-Z][a-z]{2,20}\b){1,3}"
-    rf"|\b[A-Z][A-Za-z]{{2,20}},? (?:{_STATES})\b"
+    r"\b(?:(?:to|by|at|via|through|in|fro?m|near|for|with|\d{1,5})(?: [A-Z][a-z]{2,20}\b){1,3}"
+    r"|(?:by:?|BY:|[Ss]igned:|SIGNED:) (?:[A-Z]\. ?|[A-Z] )?[A-Z][A-Za-z]{2,20}\b"
+    rf"|[A-Z][A-Za-z]{{2,20}}(?:,? (?:{_STATES})| (?:[A-Z][A-Za-z]{{2,20}} )?(?:{_ENDINGS}|{_ENDINGS.upper()}))\b)"
 )
+_CLIPPED = re.compile(r"(?<=\w\w[bcfghkmpstvxz])d$")  # "bulldozd": no English word ends like that
 _SPACED_OUT = re.compile(r"(?<![a-z])[a-z]([ .\-_*])(?:[a-z]\1){2,30}[a-z](?![a-z])")
+
+# Matched against a note's words. The group that matches is what the writer takes back.
+_SUPPOSED = r"(?:thought|feared|worried|believed|assumed|seemed|(?:looked|sounded|smelled) like|was (?:sure|certain))"
+_NOT_SO = (
+    r"(?:(?:it|they|he|she|i) (?:(?:is|was|were|did) not|isnt|wasnt|werent|didnt) \.|no \.|false alarm|turn(?:ed|s) out"
+    r"|(?:it |that )?(?:is |was |its )?(?:only|just) (?:an?|the|their|my) |(?:it |that )?(?:is|was|its) (?:only|just) )"
+)
+_CORRECTION = r"(?:scratch that|correction|false alarm|sorry (?:\. )?(?:no \.|i mean)|no (?:wait|sorry)|actually no \.)"
+_TAKEN_BACK = re.compile(
+    rf" {_SUPPOSED} ((?:\w+ ){{1,8}}?)(?:\. but |\. |but ){_NOT_SO}"
+    rf"|\. ((?:\w+ ){{1,6}})\. {_CORRECTION}"
+    r"| not that ((?:\w+ ){1,6})\."
+    r"| (?:flagged|marked|tagged|keyed|reported|logged) (?:as )?(\w+ )(?:in error|by mistake)"
+)
 
 
 def fold(text: str) -> str:
@@ -47,7 +64,22 @@ def split_routine(text: str) -> Words:
     return split_words(_NAMED.sub(_without_names, text))
 
 
+@lru_cache(maxsize=1)  # both readers ask, one after the other
 def negated_places(words: Words) -> set[int]:
+    return _after_negators(words) | _taken_back(words)
+
+
+def _taken_back(words: Words) -> set[int]:
+    """The dent in "looked like a dent, only a shadow", and the leak in "leaking, sorry no, wrong box"."""
+    places: set[int] = set()
+    if not kinds()["second_thought"].isdisjoint(words):
+        text = " ".join(words)
+        for found in _TAKEN_BACK.finditer(text):
+            places.update(range(*(text.count(" ", 0, at) for at in found.span(found.lastindex or 0))))
+    return places
+
+
+def _after_negators(words: Words) -> set[int]:
     """A negator passes over filler to the next word of substance, then along an "or".
 
     The scope is short because drivers leave out punctuation: "no answer dog chased me".
@@ -58,7 +90,9 @@ def negated_places(words: Words) -> set[int]:
         return places
     reach = 0
     for place, word in enumerate(words):
-        if word in negators or (word in alternatives and not places.isdisjoint((place - 1, place - 2))):
+        if word == "no" and words[place + 1] in ("it", "its", "thats"):
+            reach = 0  # "no it's gas" corrects what came before
+        elif word in negators or (word in alternatives and not places.isdisjoint((place - 1, place - 2))):
             reach = 6
         elif reach and word != BREAK:
             places.add(place)
@@ -96,7 +130,7 @@ def _spell(chunk: str) -> Words:
 def _plain(piece: str) -> str:
     if piece[0].isdigit():
         return NUMBER
-    return BREAK if piece[0] in _CLAUSE_ENDS else _SYMBOLS.get(piece, piece)
+    return BREAK if piece[0] in _CLAUSE_ENDS else _SYMBOLS.get(piece) or _CLIPPED.sub("ed", piece)
 
 
 @cache

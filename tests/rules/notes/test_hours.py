@@ -28,6 +28,8 @@ from rules.notes.hours import delay_hours
         ("now 6 hours (was 2 hours)", 6),
         ("told 2 hrs, mechanic now says five", 5),
         ("3 hours, not 8 hours", 3),
+        ("50 minutes, not 5 to 6 hours", 0.83),
+        ("they said 1 hour, it's really 5", 5),
         ("goes out tomorrow", 24),
         ("the 24 hour garage needs 90 mins", 1.5),
         ("started 5 hours ago, 1 hour delay", 1),

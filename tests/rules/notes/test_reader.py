@@ -49,6 +49,10 @@ def test_an_empty_note_leaves_the_plain_reading_of_its_status(status, plain, not
         ("DAMAGED", "pkg crushde on one side", Facts(damage=Damage.MODERATE)),
         ("DAMAGED", "soaked, cx refused it", Facts(damage=Damage.SEVERE, refusal=Refusal.DAMAGED)),
         ("REFUSED", "not damaged, she changed her mind", Facts(refusal=Refusal.OTHER)),
+        ("DAMAGED", "Small dent, label a bit torn", Facts(damage=Damage.MINOR)),
+        ("DAMAGED", "light scuffing", Facts(damage=Damage.MINOR)),
+        ("ADDRESS_ISSUE", "whole place got demolishd", Facts(address=AddressProblem.UNINHABITABLE)),
+        ("REFUSED", "she saw shards and said no", Facts(damage=Damage.SEVERE, refusal=Refusal.DAMAGED)),
         ("REFUSED", "he didn’t order this", Facts(refusal=Refusal.NOT_ORDERED)),
         ("EXCEPTION", "peak volume may delay delivery", Facts(delayed=True)),
         ("EXCEPTION", "van broke down, 3 hrs behind", Facts(delayed=True, delay_hours=3)),
@@ -73,6 +77,9 @@ def test_a_clear_note_is_read_with_little_doubt(status, note, expected):
         ("DELIVERED", "friendly dog, handed to owner"),
         ("DELIVERED", "Left at front door of 604 Ramon St"),
         ("IN_TRANSIT", "Departed SPARKS NV"),
+        ("DELIVERED", "Signed for by: A.DENT"),
+        ("DELIVERED", "looked like a scratch, only a hair"),
+        ("PICKED_UP", "Leak Finders Inc, 2 cartons"),
         ("IN_TRANSIT", "Routed via Hazard"),
         ("OUT_FOR_DELIVERY", "running 2 hours late"),
     ],
@@ -88,6 +95,26 @@ def test_only_a_delivered_scan_can_be_a_misdelivery():
 @pytest.mark.parametrize("status", ["ATTEMPTED", "ADDRESS_ISSUE", "REFUSED"])
 def test_an_exception_note_that_neither_reader_understands_is_doubted(status):
     assert doubt(status, "kuljettaja ei uskaltanut mennä pihalle tänään ollenkaan") > 0.2
+
+
+@pytest.mark.parametrize(
+    ("status", "note"),
+    [
+        ("IN_TRANSIT", "the burst carton was a different parcel"),
+        ("SCANNED", "rattles by design"),
+        ("DAMAGED", "thought it was a dent until I turned it over"),
+    ],
+)
+def test_a_hedged_note_is_never_acted_on_without_doubt(status, note):
+    assert read_note(Status(status), note) is NOTHING_READ or doubt(status, note) > 0.2
+
+
+def test_a_no_that_corrects_the_writer_does_not_negate_what_follows():
+    assert facts("ATTEMPTED", "thought it was the bins, no it's a gas leak").safety
+
+
+def test_a_guard_who_refuses_entry_is_not_a_customer_who_refuses_the_parcel():
+    assert facts("REFUSED", "security refused me entry at the gate") == Facts(attempted=True, no_access=True)
 
 
 def test_damage_that_cannot_be_read_is_of_unknown_degree():

@@ -24,7 +24,7 @@ def test_training_twice_gives_the_same_weights_and_they_read_new_notes():
 def test_every_heading_in_the_lexicon_names_a_label():
     topics = {topic for status in Status for topic in topics_for(status)}
     headings = {heading.split()[0] for topic in topics for heading, _ in sections(topic)}
-    assert headings == {*LABELS, "not"}
+    assert headings == {*LABELS, "not", "hedged"}
 
 
 def test_no_labelled_delay_is_put_on_the_wrong_side_of_four_hours():
