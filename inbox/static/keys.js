@@ -4,7 +4,8 @@ const FIELDS = "textarea, select, input:not([type=checkbox])";
 const all = (selector) => [...document.querySelectorAll(selector)];
 let previousKey = "";
 
-const rowKeys = {
+const ownKeys = {
+  "?": () => document.getElementById("shortcuts")?.togglePopover(),
   j: () => moveBy(1),
   k: () => moveBy(-1),
   x: () => currentRow()?.querySelector("[name=chosen]")?.click(),
@@ -62,7 +63,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     press(element);
   } else {
-    rowKeys[key]?.();
+    ownKeys[key]?.();
   }
 });
 

@@ -132,5 +132,7 @@ def test_a_case_is_worked_with_the_keyboard_alone(depot, open_browser):
     expect(page.get_by_text("Nothing to decide")).to_be_visible()
     (closed,) = depot.events(WorkOrderClosed)
     assert (closed.verdict, closed.texts) == ("overridden", {"reason": "cues use keys 1 2 3"})
-    press(page, "g", "d")
+    press(page, "?")
+    expect(page.get_by_role("dialog", name="Keyboard shortcuts")).to_be_visible()
+    press(page, "Escape", "g", "d")
     expect(page).to_have_title("Dashboard · Parceldesk")
