@@ -34,7 +34,7 @@ from tests.fakes.twilio import FakeTwilio
 
 WORKERS = 2
 SHARE_DROPPED = 0.2
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 200  # with no message moving
 
 _OUR_SETTINGS = ("PARCELDESK_", "TWILIO_", "OPENAI_")
 _UNFINISHED = {MessageStatus.DRAFTED, MessageStatus.QUEUED, MessageStatus.SENDING, MessageStatus.UNKNOWN}
@@ -157,15 +157,17 @@ def _work(folder: Path, db: str, settings: Mapping[str, str], clock: SharedClock
         del os.environ[name]
     os.environ.update(settings)
     with open_desk(load_settings(db=db), Mode.LIVE, clock=clock) as desk, worker_for(desk).running():
-        time.sleep(PATIENCE_SECONDS)
+        multiprocessing.parent_process().join()
 
 
 def _until_settled(ledger: Ledger, clock: SharedClock) -> None:
     """Time jumps whenever no job is waiting, so leases also run out under workers that are still alive."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
+    counts, moved_at = {}, time.monotonic()
+    while time.monotonic() < moved_at + PATIENCE_SECONDS:
         with ledger.reading() as connection:
-            if _UNFINISHED.isdisjoint(outbox.messages_by_status(connection)):
+            if (latest := outbox.messages_by_status(connection)) != counts:
+                counts, moved_at = latest, time.monotonic()
+            if _UNFINISHED.isdisjoint(counts):
                 return
             if not any(
                 jobs.any_due(connection, kind, clock()) for kind in (JobKind.DISPATCH, JobKind.SEND, JobKind.RECONCILE)
