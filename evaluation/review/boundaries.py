@@ -32,9 +32,11 @@ def _is_upper_end(quantity: Quantity) -> bool:
 
 def _across_a_gap(below: Quantity, quantities: Sequence[Quantity], parsed: Parsed) -> Quantity | None:
     others = [other for other in quantities if other is not below and _on_one_scale(below, other, parsed)]
+    if any(other.sentence is below.sentence and other.side == "over" and other.size == below.size for other in others):
+        others = [other for other in others if other.sentence is below.sentence or other.side != "from"]
     above = min(
         (other for other in others if other.side in ("over", "from") and other.size >= below.size),
-        key=lambda other: (other.size, other.side == "over"),
+        key=lambda other: (other.size, other.side == "over", other.sentence is not below.sentence),
         default=None,
     )
     if above is None or (below.unit == "clock" and above.size != below.size) or not _leaves_a_gap(below, above):

@@ -12,6 +12,10 @@ _ALL_THE_SAME = words(
     "anyway|regardless|irrespective|no matter|as a matter of course|all the same|nevertheless|nonetheless",
     "whether or not|even (?:if|when|where|though|without)|automatically",
 )
+_DONE_WITHOUT = re.compile(
+    r"\b(?:without|(?:with|,) no|no need (?:for|to)|need not) (?:(?:\w+, |\w+ (?:\w+ )?(?:or|nor) ){1,2})?"
+    r"(?:(?:an?|any|the|\w+(?:ed|ing)|give|state|record) ){0,3}$"
+)
 _DENIED = re.compile(r"\b(?:not|never|unless|than|nor) (?:\w+ )?$")
 
 
@@ -45,7 +49,8 @@ class Breach:
         if self.allows and _ALL_THE_SAME.search(sentence.plain):
             return False
         remedies = [(self.unless, sentence.plain), (self.instead, sentence.affirmed)]
-        return any(cue and cue.search(text) for cue, text in remedies)
+        found = (text[: match.start()] for cue, text in remedies if cue for match in cue.finditer(text))
+        return any(not _DONE_WITHOUT.search(before) for before in found)
 
 
 def _states(cue: re.Pattern[str], text: str) -> bool:

@@ -7,18 +7,26 @@ from functools import lru_cache
 from evaluation.review.findings import Finding, Grade, Kind
 from evaluation.review.parsing import Parsed
 from evaluation.review.quantities import Quantity
-from evaluation.review.rulings import EXCEPTS, IN_PASSING
+from evaluation.review.rulings import EXCEPTS, IN_PASSING, name_of
 from evaluation.review.sentences import NEGATION, Sentence
 from evaluation.review.wordstems import stems, stems_in_order
+from playbook.documents.matching import situations_in
 from playbook.documents.wording import words
 
 _NARROWS = words("vip|premium|standard|perishable|fragile|p[1-4]|locker|depot|email|first|second|third|fourth")
 _CONDITION = words("if|when|where|once|after")
+_SAYS_LITTLE = stems("driver customer staff need require attempt delivery delivered")
 _MOST_COMPARED = 400
 
 
 def contradictions(parsed: Parsed) -> Iterator[Finding]:
-    found = (*_two_values(parsed), *_two_rulings(parsed), *_two_unlisted_values(parsed), *_yes_and_no(parsed))
+    found = (
+        *_two_values(parsed),
+        *_two_rulings(parsed),
+        *_two_unlisted_values(parsed),
+        *_yes_and_no(parsed),
+        *_in_own_terms(parsed),
+    )
     for subject, one, other, how in found:
         places = " and ".join(dict.fromkeys([one.clause.id, other.clause.id]))
         yield Finding(
@@ -36,7 +44,8 @@ def _two_values(parsed: Parsed) -> Iterator[tuple[str, Sentence, Sentence, str]]
     for quantity, stated in parsed.stated.items():
         other = agreeing.setdefault(stated.threshold, quantity)
         is_one_scale = other.sentence is quantity.sentence or (other.side == "under") != (quantity.side == "under")
-        if parsed.stated[other].size != stated.size and not is_one_scale:
+        is_sure = parsed.stated[other].agrees or (stated.fits and parsed.stated[other].fits)
+        if parsed.stated[other].size != stated.size and is_sure and not is_one_scale:
             how = f"{quantity} in one, {other} in the other; the policy says {stated.threshold}"
             yield f"the {stated.threshold.name}", quantity.sentence, other.sentence, how
 
@@ -79,6 +88,27 @@ def _yes_and_no(parsed: Parsed) -> Iterator[tuple[str, Sentence, Sentence, str]]
         for act, forbidden in _bans(ban):
             if other := next((one for one in allowing[act][:_MOST_COMPARED] if _allows(one, ban, forbidden)), None):
                 yield "what is allowed", other, ban, "one allows what the other forbids"
+
+
+def _in_own_terms(parsed: Parsed) -> Iterator[tuple[str, Sentence, Sentence, str]]:
+    """ "A lost parcel never gets the red button" against "Lost: press red" needs no knowledge of what red means."""
+    rules = [one for one in parsed.sentences if len(one.situations) == 1 and not IN_PASSING.search(one.plain)]
+    for ban in rules[:_MOST_COMPARED]:
+        if (denied := _denied(ban)) and not _CONDITION.search(ban.plain):
+            same = (one for one in rules if one.situations == ban.situations and one.clause is not ban.clause)
+            for other in same:
+                if _scope(ban) == _scope(other) and 2 * len(denied & _stems(other.affirmed)) >= len(denied):
+                    yield name_of(*ban.situations), ban, other, "one lays down what the other rules out"
+                    break
+
+
+def _denied(sentence: Sentence) -> set[str]:
+    """The few words after the "not", where the situation is named before it."""
+    for statement in [] if EXCEPTS.search(sentence.plain) else sentence.statements:
+        if (negation := NEGATION.search(statement)) and situations_in(statement[: negation.start()]):
+            denied = stems(statement[negation.end() :]) - stems(statement[: negation.start()]) - _SAYS_LITTLE
+            return denied if len(denied) <= 3 else set()
+    return set()
 
 
 def _bans(sentence: Sentence) -> Iterator[tuple[str, set[str]]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from evaluation.review.duties import duties_in
 from evaluation.review.quantities import Quantity, quantities_in
 from evaluation.review.rulings import Ruling, rulings_in
 from evaluation.review.sentences import Sentence, sentences_of
@@ -24,9 +25,12 @@ class Parsed:
 
 
 def parse(document: Document, policy: Policy) -> Parsed:
-    numbers = {sentence: list(quantities_in(sentence)) for sentence in sentences_of(document)}
+    numbers: dict[Sentence, list[Quantity]] = {}
+    for sentence in sentences_of(document):
+        numbers[sentence] = list(quantities_in(sentence, numbers[sentence.previous] if sentence.previous else []))
     quantities = [quantity for found in numbers.values() for quantity in found]
     known = thresholds(policy)
     stated = {one.quantity: one for one in identify(quantities, known)}
     rulings = [ruling for sentence, found in numbers.items() for ruling in rulings_in(sentence, found, policy)]
+    rulings += [ruling for sentence in numbers for ruling in duties_in(sentence, policy)]
     return Parsed(document, policy, list(numbers), known, quantities, stated, rulings)

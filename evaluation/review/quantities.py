@@ -1,7 +1,7 @@
 """The numbers in a sentence, with their units and which side of them is meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -32,7 +32,7 @@ _UNITS = {
 }
 _DESCRIBED = (
     r"(?:(?:or more|or fewer|business|working|calendar|full|clear|whole|consecutive|straight|failed|missed|more"
-    r"|unsuccessful|delivery|doorstep|prior|previous|earlier|recent|past|other|further) ){0,3}"
+    r"|unanswered|silent|quiet|unsuccessful|delivery|doorstep|prior|previous|earlier|recent|past|other|further) ){0,3}"
 )
 _HALF = r" ?[ap]m\b| (?:o'clock )?(?:in the (?:morning|evening)|at night)"
 _CLOCK = rf"(?=\d\d?(?::\d\d|(?:\.\d\d)?(?:{_HALF})))(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?(?P<half>{_HALF})?"
@@ -41,9 +41,13 @@ _NUMBER = re.compile(
     rf"|(?P<sign>[$£€] ?)?(?P<value>\d{{1,9}}(?:\.\d{{1,2}})?)(?!\d|\.\d)\+? ?(?:{_DESCRIBED}"
     rf"(?:{'|'.join(f'(?P<{unit}>{spelling})' for unit, spelling in _UNITS.items())})(?!\w))?)"
 )
+_BARE_HOURS = re.compile(
+    r"\b(?:between|from) (\d\d?) (?:and|to|until) (\d\d?)(?=[.,;](?!\d)|$| (?:o'clock|by|in|local|customer|their|on)\b)"
+)
+_A_TALLY = re.compile(r"history|exception|incident|priors")
 _A_NAME = re.compile(
-    r"\b(?:sections?|clauses?|rules?|parts?|appendix|annex|table|step|para\w{0,6}|priority|level|tier|attempt|version"
-    r"|form|reply|press|page|chapter|schedule|item|edition|revision|issue|extension|see) $|§ ?$"
+    r"\b(?:sections?|clauses?|rules?|parts?|appendix|annex|table|step|para\w{0,6}|priority|level|tier|attempt|visit|version"
+    r"|form|reply|press|page|slide|class|number|chapter|schedule|item|edition|revision|issue|extension|see) $|§ ?$"
 )
 _LEADS: dict[Side, str] = {
     "up to": r"(?:no|not|never) (?:\w+ ){0,4}(?:more|longer|later) than|up to(?: and including)?"
@@ -103,8 +107,13 @@ def spell(value: float, unit: str) -> str:
     )
 
 
-def quantities_in(sentence: Sentence) -> Iterator[Quantity]:
-    text, last_unit = sentence.plain, ""
+def quantities_in(sentence: Sentence, earlier: Sequence[Quantity]) -> Iterator[Quantity]:
+    """`earlier` are those of the sentence before, from which a bare number may take its unit."""
+    text, last_unit = sentence.plain, _lent(earlier[-1].unit) if earlier else ""
+    if hours := _BARE_HOURS.search(text):
+        yield Quantity(sentence, int(hours[1]) * 60, "clock", "at", *hours.span(1))
+        yield Quantity(sentence, (int(hours[2]) % 12 + 12) * 60, "clock", "at", *hours.span(2))
+        text = text[: hours.start()] + " " * len(hours[0]) + text[hours.end() :]
     for match in _NUMBER.finditer(text):
         before, after = text[max(0, match.start() - 60) : match.start()], text[match.end() :]
         if match["hour"]:
@@ -115,10 +124,21 @@ def quantities_in(sentence: Sentence) -> Iterator[Quantity]:
         unit = "money" if match["sign"] else next((unit for unit in _UNITS if match[unit]), "")
         if not unit and (not before or _A_NAME.search(before)):
             continue
-        if not unit and re.match(r"$|[.,;)]|(?:for|if|when|or) ", after) and "history" not in before:
-            unit = last_unit  # "48 hours, or 72 for a VIP"
-        last_unit = unit if unit in (*MINUTES_IN, "money") else ""
+        if (
+            not unit
+            and re.match(
+                r"$|[.,;)]|(?:for|if|when|or(?! more| fewer)|to(?! \d)|on|and|in(?! the (?:last|past|prev))) ", after
+            )
+            and not _A_TALLY.search(text[: match.start()])
+        ):
+            is_tally = last_unit == "days" and _side(before, match[0], after) != "at"
+            unit = "" if is_tally else last_unit  # "48 hours, or 72 for a VIP"
+        last_unit = _lent(unit)
         yield Quantity(sentence, float(match["value"]), unit, _side(before, match[0], after), *match.span())
+
+
+def _lent(unit: str) -> str:
+    return unit if unit in (*MINUTES_IN, "money") else ""
 
 
 def _minutes_after_midnight(match: re.Match[str]) -> int:

@@ -1,6 +1,7 @@
 """References that lead nowhere."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from evaluation.review.findings import Finding, Grade, Kind
@@ -22,7 +23,7 @@ _NUMBERED = re.compile(
 _POINTS = r"\b(?i:see|refer to|consult|follows?|following|per|under|use|using|apply|according to|in|to|with|by|on) "
 _PAPER = (
     r"section|chapter|appendix|annex|addendum|supplement|procedure|protocol|matrix|checklist|schedule|(?:flow)?chart"
-    r"|guide|table|sheet|grid"
+    r"|guide|table|sheet|grid|rules|guidelines|plan|card|list"
 )
 _TOLD_IN = r"(?:described|set out|listed|explained|covered|given|found|detailed) in"
 _NAMED = re.compile(
@@ -35,15 +36,30 @@ _NAMED = re.compile(
     r"|\b(?i:see) (?P<bare>[A-Z][a-z]{2,20}(?: [A-Za-z-]{2,20}){0,4}?)(?=,? (?:below|above)|[.)])"
     rf"|\b(?i:see|consult|{_TOLD_IN}|refer to(?! the \w+ (?:Lead|Manager|Supervisor|Desk|Team)))"
     r" (?:the )?(?P<capitalised>[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,3})"
+    r"|\b(?i:answer to|question|entry(?: on| for)?|heading|page(?: on)?) [\"“](?P<question>[A-Z][^\"”]{2,90})[\"”]"
+    r"|\b(?P<role>[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){1,2})\b[^.A-Z]{0,60}? (?:their|its|his|her) own "
+    r"(?:section|chapter)"
     r"|\bsection on (?P<topic>[a-z -]{3,40}?)(?= below| above| for|[.,;)])"
 )
+_ENCLOSURE = rf"(?:{_PAPER}|list|form|map|diagram|template|card|tariff)"
+_ENCLOSED = re.compile(
+    rf"\b(?:enclosed|attached|accompanying|appended|annexed) (?P<before>(?:[\w-]+ ){{0,2}}?{_ENCLOSURE})\b"
+    rf"|\b(?P<after>{_ENCLOSURE}) (?:enclosed|attached|overleaf|(?:at|on) the (?:back|end|foot|reverse))\b"
+    r"|\bthe (?P<alone>appendix|annex|addendum|glossary|footnote)\b(?! [A-Z\d])"
+)
+_IN_A_SERIES = re.compile(r"\b(?P<kind>[A-Za-z]{3,12}) #?(?P<number>[A-Z]|[IVX]{2,5}|\d{1,3})\b(?![.:]\d)")
+_NOT_PARTS = ("attempt", "visit", "priority", "after", "within", "the", "for", "over", "under")
+_ROW_CODE = re.compile(r"([A-Z]{0,3}-?\d{1,3}(?:\.\d{1,3})?) \| ")
 _ELSEWHERE = re.compile(r" of (?:the |our |your )?[A-Z]")
 
 
 def dead_references(parsed: Parsed) -> Iterator[Finding]:
     places, titles = _places(parsed.document), _titles(parsed.document)
+    series = _series(parsed.document)
     for sentence in parsed.sentences:
-        for reference, why in [*_by_number(sentence.text, places), *_by_name(sentence.text, titles)][:1]:
+        text = sentence.text
+        dead = [*_by_number(text, places), *_by_series(text, series), *_by_name(text, titles), *_enclosed(text, titles)]
+        for reference, why in dead[:1]:
             yield Finding(
                 grade=Grade.MEDIUM,
                 kind=Kind.DEAD_REFERENCE,
@@ -81,6 +97,27 @@ def _by_name(text: str, titles: list[set[str]]) -> Iterator[tuple[str, str]]:
             )
 
 
+def _by_series(text: str, series: dict[str, set[str]]) -> Iterator[tuple[str, str]]:
+    for match in _IN_A_SERIES.finditer(text):
+        if (numbers := series.get(match["kind"].lower())) and match["number"] not in numbers:
+            yield match[0], "which is not in the document"
+
+
+def _enclosed(text: str, titles: list[set[str]]) -> Iterator[tuple[str, str]]:
+    for match in _ENCLOSED.finditer(text):
+        if not any(stems(plain(match[match.lastgroup or 0])) & title for title in titles):
+            yield match[0], "but the document has no such part"
+
+
+def _series(document: Document) -> dict[str, set[str]]:
+    """The parts that go by a word of the document's own, such as Card A, Card B and Card C."""
+    series: defaultdict[str, set[str]] = defaultdict(set)
+    for opening in (*document.headings, *(clause.text for clause in document.clauses)):
+        if (match := _IN_A_SERIES.match(opening)) and match["kind"].lower() not in _NOT_PARTS:
+            series[match["kind"].lower()].add(match["number"])
+    return {kind: numbers for kind, numbers in series.items() if len(numbers) > 2}
+
+
 def _places(document: Document) -> dict[str, str]:
     """The text at each number that can be referred to."""
     places: dict[str, str] = {}
@@ -93,6 +130,8 @@ def _places(document: Document) -> dict[str, str]:
         number = re.split(r"[#(]", clause.id.lower())[0]
         for name in (number, number.rpartition(".")[0]):
             places[name] = f"{places.get(name, '')} {clause.heading} {clause.text}"[:2_000]
+        if code := _ROW_CODE.match(clause.text):
+            places.setdefault(code[1].lower(), clause.text)
     if not any(label_of(heading)[0] or _NUMBERED.match(heading) for heading in document.headings):
         return places
     # "Rule 2" may mean the second item of the list that it stands in.

@@ -11,7 +11,7 @@ from playbook.clauses import PRIORITY_CLAUSE
 from playbook.documents.matching import DAMAGE, DELIVERED, PERISHABLE, situations_in
 from playbook.documents.wording import words
 from playbook.schema import Policy
-from playbook.vocabulary import Channel, Package, Person, Resolution, Situation, Tier, Tone
+from playbook.vocabulary import Channel, Package, Resolution, Situation, Tier, Tone
 
 ACTIONS = {
     Resolution.REPLACE: words("replac*|reship*|resend|(?:new|fresh) (?:one|parcel|order|item)|writ* (?:it )?off"),
@@ -19,13 +19,13 @@ ACTIONS = {
         r"(?:back|return*|go|goes|sent) (?:\w+ ){0,3}to (?:the |its |their )?"
         r"(?:sender|shipper|merchant|retailer|seller|origin)",
         r"rts|(?:is|are|be) returned(?! to)|return it(?! to)",
-        r"(?:send it|sent|goes|go) (?:straight )?back(?! to| out| on)",
+        r"(?:send it|send|sent|goes|(?<!we )(?<!you )(?<!to )(?<!drivers )go) (?:straight )?back(?! to| out| on)",
     ),
     Resolution.REROUTE_TO_LOCKER: words(
         r"(?:rerout*|divert*|redirect*|goes|go|send|sent|put|move*) (?:\w+ ){0,6}locker"
     ),
     Resolution.RESCHEDULE: words(
-        r"reschedul*|rebook*|redeliver*|reattempt*|retr(?:y|ied)",
+        r"reschedul*|redispatch*|rebook*|redeliver*|reattempt*|retr(?:y|ied)",
         r"(?:tr(?:y|ied)|attempt*|go|goes|out|deliver*) (?:\w+ ){0,2}again",
         "(?:another|second|further|fresh|new) (?:delivery )?(?:attempt|try|date)|back (?:out|on the (?:van|truck))",
         "once more|one more (?:time|try|go)|second chance",
@@ -38,18 +38,7 @@ ACTIONS = {
         r"(?:continues?|goes out|go out|goes ahead) (?:as|for|to|on|with)|hand* (?:it )?over",
     ),
 }
-HOLD = words("hold*|held(?! up)|keep|kept|quarantin*|stays? (?:at|in)|park*|set aside|pull*")
-PERSON = words(
-    "supervisor*|manager*|(?:a|the) (?:person|human)|leads?|controllers?|escalat*|decid*|decisions?|work orders?|told",
-    "approv*|refer*|notif*|sign* off",
-)
-_NO_PERSON = words(
-    r"(?:no|without)(?: need| any| a| an| the| for| to| involv*| tell*| ask*| inform*| notify*| waiting| troubl*){0,4} "
-    r"(?:supervisor*|manager*|approval|sign off|escalat*|review)",
-    r"not (?:need )?(?:to )?(?:be )?(?:escalat*|(?:tell|involve|need|require|inform) (?:an? |the )?"
-    r"(?:supervisor|manager))",
-    r"(?:supervisor|manager)s? (?:need not|(?:does|do|is) not (?:need|have|told|involved))",
-)
+HOLD = words("hold*|held(?! up)|keep|kept|quarantin*|shelv(?:e|ed)|stays? (?:at|in)|park*|set aside|pull*")
 IN_PASSING = words(
     r"p[1-4]|priorit*|comes? first|next (?:are|come)|queue|urgency|fraud ~ third|before a (?:\w+ )?delivery|overlap*",
     r"precedence|first of|(?:this|that|following) order|more than one|stale|routine|duplicates?",
@@ -74,9 +63,11 @@ _OUTRANKS = {
     Situation.MODERATE_DAMAGE_PERISHABLE: Situation.MODERATE_DAMAGE,
 }
 _FRAGILE_AS_ANY = words(
-    r"fragile ~ (?:same (?:as|way)|no different*|like any|(?:one|a) (?:level|grade|step) (?:better|lower|less|milder))"
+    r"fragile ~ (?:same (?:as|way|scale|grade)|no different*|(?:like|as) (?:any|all|every|other)|at face value|"
+    r"as (?:it|they) (?:reads?|appears?|looks?)|(?:not|never) (?:\w+ ){0,3}(?:up|worse|higher|raised|upgraded)"
+    r"|no (?:uplift|special)|(?:one|a) (?:level|grade|step) (?:better|lower|less|milder))"
 )
-_FRAGILE_WORSE = words(r"fragile ~ (?:worse|up|higher|more (?:serious|severe))")
+_FRAGILE_WORSE = words(r"fragile ~ (?:worse|up|higher|more (?:serious|severe)|add one)|raise fragile")
 
 
 @dataclass(frozen=True)
@@ -96,7 +87,6 @@ def rulings_in(sentence: Sentence, quantities: Sequence[Quantity], policy: Polic
     if not IN_PASSING.search(sentence.plain) and (situations := _situations(sentence, quantities, policy)):
         yield from _on_resolution(sentence, situations, policy)
         yield from _on_refusing_to(sentence, situations, policy)
-        yield from _on_person(sentence, situations, policy)
 
 
 def _situations(sentence: Sentence, quantities: Sequence[Quantity], policy: Policy) -> list[Situation]:
@@ -120,7 +110,7 @@ def _on_resolution(sentence: Sentence, situations: list[Situation], policy: Poli
         return
     row = policy.situations[situations[0]]
     agrees = not _allowed(sentence, situations, policy).isdisjoint(actions)
-    yield Ruling(sentence, _name(situations[0]), actions[0], row.resolution, row.clause, agrees)
+    yield Ruling(sentence, name_of(situations[0]), actions[0], row.resolution, row.clause, agrees)
 
 
 def _on_refusing_to(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[Ruling]:
@@ -129,7 +119,7 @@ def _on_refusing_to(sentence: Sentence, situations: list[Situation], policy: Pol
     if len(situations) == 1 and not row.steps[1:] and not EXCEPTS.search(sentence.plain):
         denied = re.compile(rf"\b(?:not|never) (?:be )?{ACTIONS[row.resolution].pattern}")
         if any(map(denied.search, sentence.statements)):
-            yield Ruling(sentence, _name(situations[0]), f"not {row.resolution}", row.resolution, row.clause, False)
+            yield Ruling(sentence, name_of(situations[0]), f"not {row.resolution}", row.resolution, row.clause, False)
 
 
 def _allowed(sentence: Sentence, situations: list[Situation], policy: Policy) -> set[Resolution | None]:
@@ -148,15 +138,6 @@ def _allowed(sentence: Sentence, situations: list[Situation], policy: Policy) ->
     if Situation.SAFETY in situations:
         allowed |= set(Resolution)
     return allowed
-
-
-def _on_person(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[Ruling]:
-    tier = next((tier for tier in reversed(Tier) if tier.lower() in sentence.plain), Tier.STANDARD)
-    rows = [policy.situations[situation].as_it_applies(tier, Package.STANDARD) for situation in situations]
-    waived = bool(_NO_PERSON.search(sentence.plain))
-    if all(row.person.rank >= Person.TOLD.rank for row in rows) and (waived or PERSON.search(sentence.affirmed)):
-        says = "no supervisor" if waived else "a supervisor"
-        yield Ruling(sentence, f"who sees {_name(situations[0])}", says, "a supervisor", rows[0].clause, not waived)
 
 
 def _on_tiers(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
@@ -208,5 +189,5 @@ def _on_priority(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
             yield Ruling(sentence, f"the priority of {who}", says, priority, PRIORITY_CLAUSE, says in named.values())
 
 
-def _name(situation: Situation) -> str:
+def name_of(situation: Situation) -> str:
     return f'"{situation.replace("_", " ")}"'

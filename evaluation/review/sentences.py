@@ -7,6 +7,7 @@ from functools import cached_property
 from textwrap import wrap
 
 from evaluation.review.findings import Quotation, quote
+from evaluation.review.glossary import Glossary
 from playbook.documents.document import Document, Passage
 from playbook.documents.matching import situations_in
 from playbook.documents.wording import plain, words
@@ -42,6 +43,19 @@ _BAN = words(
     r"(?: (?:any of )?(?:these|the following))?:?$",
     "forbidden|prohibited|banned|do nots|no nos",
 )
+_BY_LEAVE = words(r"overrid*|(?:written|recorded|logged|stated|gives? a|giving (?:a|her|his|their)) reason")
+_CONDITIONS = re.compile(rf"\b{_IF} [^,]{{1,200}}")
+_ON_CONDITION = words("unless|until|before|only|except|other than|twice|again")
+_WAIVER_BEFORE = re.compile(
+    r"\b(?:no(?! (?:answer|reply|response|access|scan|more|later|\w+ locker|locker))|not|never|nobody|without|skip\w*"
+    r"|omit\w*|ignor\w*|disregard\w*|regardless of|whatever|dispense with)"
+    r"(?: (?!and |then |forget|fail|hesitate|delay|miss)[\w']+){0,4} $"
+)
+_WAIVER_WITHIN = words("no|not|never|nobody")
+_WAIVER_AFTER = re.compile(
+    r" (?:\w+ ){0,3}(?:(?:not|never) (?:be )?(?:needed|required|necessary|given|offered|raised|opened|made|done|used)"
+    r"|optional|unnecessary|skipped|omitted|waived|ignored|need not)\b"
+)
 _FULL_SENTENCE = words("may|can|is|are|will|should|must|we|gets?")
 
 
@@ -50,11 +64,12 @@ class Sentence:
     clause: Passage
     text: str
     previous: "Sentence | None"
+    glossary: Glossary
     _distances: dict[re.Pattern[str], int | None] = field(default_factory=dict)
 
     @cached_property
     def plain(self) -> str:
-        return plain(self.text)
+        return plain(self.glossary.spell_out(self.text))
 
     @cached_property
     def surroundings(self) -> tuple[str, ...]:
@@ -65,6 +80,12 @@ class Sentence:
     @cached_property
     def situations(self) -> set[Situation]:
         return situations_in(self.plain)
+
+    @cached_property
+    def about(self) -> set[Situation]:
+        """Its own situations, or else those of the sentence before it or of its heading."""
+        inherited = self.previous.about if self.previous else situations_in(self.surroundings[-1])
+        return self.situations or inherited
 
     @cached_property
     def statements(self) -> list[str]:
@@ -90,6 +111,22 @@ class Sentence:
             self._distances[cue] = next(near, None)
         return self._distances[cue]
 
+    def waives(self, cue: re.Pattern[str]) -> bool:
+        """As in "needs no trace", "skip the trace" and "a trace is optional", but not "never without a trace"."""
+        if self._is_under_a_ban or _ON_CONDITION.search(self.plain):
+            return False
+        for part in _STATEMENT_END.split(self.plain):
+            text = _CONDITIONS.sub(" ", part)
+            for match in cue.finditer(text):
+                before = text[: match.start()]
+                if waiver := _WAIVER_BEFORE.search(before):
+                    earlier = before[: waiver.start()].rpartition(",")[2] + waiver[0].partition(" ")[2]
+                    if not NEGATION.search(earlier) and not re.search(r"\w+ (?:skip|omit|ignor|without)", waiver[0]):
+                        return True
+                elif _WAIVER_WITHIN.search(match[0]) or _WAIVER_AFTER.match(text, match.end()):
+                    return True
+        return False
+
     @property
     def _is_under_a_ban(self) -> bool:
         """As in "We never:", followed by a list of things that are not done."""
@@ -97,13 +134,15 @@ class Sentence:
         if colon and _BAN.search(opening) and not _FULL_SENTENCE.search(rest):
             return True
         *_, lead, heading = self.surroundings
-        return bool(_BAN.search(lead or heading)) and not _FULL_SENTENCE.search(self.statements[0].split(" that ")[0])
+        is_listed = _BAN.search(lead or heading) or _BY_LEAVE.search(lead or heading)
+        return bool(is_listed) and not _FULL_SENTENCE.search(self.statements[0].split(" that ")[0])
 
 
 def sentences_of(document: Document) -> Iterator[Sentence]:
+    glossary = Glossary(document)
     for clause in document.clauses:
         sentence = None
         for whole in _SENTENCE_END.split(clause.text):
             for text in wrap(whole, _LONGEST, break_on_hyphens=False):
-                sentence = Sentence(clause, text, sentence)
+                sentence = Sentence(clause, text, sentence, glossary)
                 yield sentence

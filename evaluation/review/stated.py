@@ -8,8 +8,10 @@ from statistics import mean
 from evaluation.review.quantities import COUNTED, Quantity
 from evaluation.review.sentences import Sentence
 from evaluation.review.thresholds import Threshold
+from playbook.documents.wording import words
 
 _BESIDE, _SAME_SENTENCE = 0, 1
+_REFERS_BACK = words("she|he|they|it|this|these|do so|deadline|limit")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ class Stated:
     def fits(self) -> bool:
         return None not in self.distances and self.found[0] <= _SAME_SENTENCE
 
+    @property
+    def could_be(self) -> bool:
+        """Weaker than `fits`: its cues may lie further off, so its unit and scale must be right."""
+        is_like = (
+            self.quantity.unit in (self.threshold.unit, "") and self.size <= 4 * self.threshold.size <= 16 * self.size
+        )
+        return is_like and None not in self.distances
+
 
 def identify(quantities: Sequence[Quantity], thresholds: Sequence[Threshold]) -> Iterator[Stated]:
     readings = [list(_readings(quantity, thresholds)) for quantity in quantities]
@@ -56,8 +66,30 @@ def identify(quantities: Sequence[Quantity], thresholds: Sequence[Threshold]) ->
         unconfirmed = [other for other in others if other.threshold not in confirmed and other.found]
         settled = best if best.agrees else _second_look(best, unconfirmed)
         # Beside the right value, a second one in the same sentence is for some other case.
-        if settled and (settled.agrees or (settled.quantity.sentence, settled.threshold) not in given):
+        is_new = (best.quantity.sentence, best.threshold) not in given
+        if settled and (settled.agrees or (is_new and not _is_misread(settled, thresholds))):
             yield settled
+    spoken_for = {best.threshold for best, _ in likeliest}
+    for others in readings:
+        if not any(other.fits for other in others) and (stated := _by_elimination(others, spoken_for)):
+            spoken_for.add(stated.threshold)
+            yield stated
+
+
+def _is_misread(stated: Stated, thresholds: Sequence[Threshold]) -> bool:
+    """ "48 hours" is far likelier one of the policy's waits than a wrong number of days."""
+    quantity = stated.quantity
+    is_known = any((one.value, one.unit) == (quantity.value, quantity.unit) for one in thresholds)
+    return is_known and quantity.unit != stated.threshold.unit and any(stated.found[1:])
+
+
+def _by_elimination(readings: Sequence[Stated], spoken_for: set[Threshold]) -> Stated | None:
+    """As in "She has 45 minutes to do so": the sentence before names a threshold that is given nowhere else."""
+    if any(reading.agrees for reading in readings):
+        return None
+    free = (one for one in readings if one.threshold not in spoken_for)
+    near = (one for one in free if one.could_be and one.found[0] <= _SAME_SENTENCE + 2)
+    return min((one for one in near if _REFERS_BACK.search(one.quantity.sentence.plain)), key=_remoteness, default=None)
 
 
 def _second_look(best: Stated, unconfirmed: Sequence[Stated]) -> Stated | None:
@@ -69,9 +101,9 @@ def _second_look(best: Stated, unconfirmed: Sequence[Stated]) -> Stated | None:
             return other
     if not contradicts:
         return best
-    as_near = (other for other in unconfirmed if other.fits and _remoteness(other) <= _remoteness(best))
     # A playbook seldom contradicts itself, so that takes more evidence.
-    return next(as_near, best if max(best.found) <= _SAME_SENTENCE else None)
+    rivals = [other for other in unconfirmed if other.could_be]
+    return min(rivals, key=_remoteness, default=best if max(best.found) <= _SAME_SENTENCE else None)
 
 
 def _readings(quantity: Quantity, thresholds: Sequence[Threshold]) -> Iterator[Stated]:
@@ -109,7 +141,7 @@ def _is_comparable(quantity: Quantity, threshold: Threshold) -> bool:
     if quantity.unit == "clock":
         return threshold.unit == "clock" and (quantity.value < 13 * 60) == threshold.is_floor
     if not quantity.unit:
-        return threshold.may_be_bare_in(quantity.sentence.plain) and quantity.value.is_integer()
+        return threshold.may_be_bare(quantity) and quantity.value.is_integer()
     limit = 20 if quantity.unit == threshold.unit else 4
     in_scale = quantity.dimension != "time" or 1 / limit <= quantity.size / (threshold.size or 1) <= limit
     return threshold.may_be_given_in(quantity.unit) and in_scale

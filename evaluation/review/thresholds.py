@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
 
-from evaluation.review.quantities import MINUTES_IN, spell
+from evaluation.review.quantities import MINUTES_IN, Quantity, spell
 from playbook.documents.matching import DELAY, PERISHABLE, REFUSED
 from playbook.documents.wording import words
 from playbook.schema import Policy, Trigger
@@ -17,16 +17,18 @@ _WAITS = words(
     "answer*|return*|back|pass*|elaps*|repl*|respon*|hear*|wait*|silen*|gets?|ha(?:s|ve)|give*|allow*|word|default*",
     "after|within|hold|held",
 )
-_DUPLICATE = words("duplicat*|repeat*|same (?:scan|status|parcel|note)|identical|twice|cop(?:y|ies)|double*|echo")
+_DUPLICATE = words(
+    "duplicat*|repeat*|same (?:scan|status|parcel|note|id|code|event)|identical|twice|cop(?:y|ies)|double*|echo*"
+)
 _WORK_ORDER = words(
     "work orders?|blocking|decisions?|decid*|tickets?|rul(?:ings?|ed|es? on)|referr*|escalat*|supervisors?|managers?",
-    "leads?|due|approv*|sign* off",
+    "leads?|controllers?|coach*|captain|superintendent|due|approv*|sign* off",
 )
-_HISTORY = words("history|exceptions|incidents|problems|issues|cases|record|look* back")
+_HISTORY = words("history|exceptions?|priors|incidents|problems|issues|cases|record|look* back")
 _ANYTHING = re.compile("")
 _SILENCES = {
     Situation.NO_ACCESS: words("access|codes?|buzzer|lobby|gate*|intercom|get in"),
-    Situation.ADDRESS_NOT_FOUND: words("address*|street|(?:unit|flat|apartment) number"),
+    Situation.ADDRESS_NOT_FOUND: words("address*|street|no unit|(?:unit|flat|apartment) number"),
     Situation.MODERATE_DAMAGE: words("moderate*|crushed|as (?:it )?is|as it stands|replacement|damaged"),
 }
 _ALSO_IN = {
@@ -36,8 +38,10 @@ _ALSO_IN = {
 }
 _WHEN_BARE = {
     "money": words(CREDIT.pattern, r"gets? \d+"),
-    "exceptions": words("history|record|exceptions"),
-    "texts": words(r"\d+ (?:a|per|in a|in any|each) day"),
+    "exceptions": words(
+        "history|record|exceptions|exception counts?|incidents|priors|(?:problems|issues|cases) ~ days"
+    ),
+    "texts": words(r"\d+ (?:(?:per|to any|to a|for each) \w+ )?(?:(?:a|per|in a|in any|in one|each) day|daily)"),
 }
 
 
@@ -66,8 +70,10 @@ class Threshold:
     def is_ruled_out_by(self, text: str) -> bool:
         return bool(self.unless and self.unless.search(text))
 
-    def may_be_bare_in(self, text: str) -> bool:
-        return self.unit in _WHEN_BARE and bool(_WHEN_BARE[self.unit].search(text))
+    def may_be_bare(self, quantity: Quantity) -> bool:
+        """A comparison, as in "a VIP with more than 3", may take its unit from an earlier sentence."""
+        distance = quantity.sentence.distance_to(_WHEN_BARE[self.unit]) if self.unit in _WHEN_BARE else None
+        return distance == 0 or (distance is not None and quantity.side in ("over", "from"))
 
     def __str__(self) -> str:
         return spell(self.value, self.unit) + " or more" * self.is_inclusive
@@ -85,13 +91,16 @@ def _triage(policy: Policy) -> Iterator[Threshold]:
     yield Threshold(
         "window for a flagged duplicate", triage.flagged_duplicate_hours, "hours", "T1", (flagged, _DUPLICATE)
     )
-    tries = words("attempts?|knocks?|visits?|tries")
+    tries = words("attempts?|knocks?|visits?|tries|failures|misses")
     yield Threshold("gap between attempts", triage.attempt_gap_minutes, "minutes", "T2", (apart, tries))
     last = words("at most|up to|maximum|more than|limit|stop|make|gets?|allow*|total|after(?! ~ offer)|only")
     yield Threshold("number of attempts", triage.max_attempts, "attempts", "V5", (last,), is_ceiling=True)
     again, first = (
         words("again|rebook*|reattempt*|retr(?:y|ied)|reschedul*|redeliver*"),
-        words("first (?:\\w+ )?(?:attempt|miss|time)"),
+        words(
+            "first (?:\\w+ )?(?:attempt|miss|time|visit|try|failure|call)|(?:attempt|visit) (?:1|one)"
+            "|(?:on|after) the first"
+        ),
     )
     clause = policy.situations[Situation.FIRST_ATTEMPT].clause
     yield Threshold(
@@ -99,6 +108,7 @@ def _triage(policy: Policy) -> Iterator[Threshold]:
     )
     past = words(
         r"(?:last|past|previous|preceding|prior|rolling|in|over|within)(?: the)? \d+ \w+|days before|look* back|window"
+        r"|\d+ day"
     )
     yield Threshold("span of a customer's history", triage.history_days, "days", "E1", (past, _HISTORY))
     late = words(DELAY.pattern, "late|replac*|written off|behind")
@@ -123,7 +133,11 @@ def _silences(policy: Policy) -> Iterator[Threshold]:
 
 def _trigger(trigger: Trigger) -> Iterator[Threshold]:
     who = " or ".join(trigger.tiers) or f"attempt {trigger.attempt}"
-    cue = words(*(f"{tier.lower()}s?" for tier in trigger.tiers)) if trigger.tiers else words("second|attempts?")
+    cue = (
+        words(*(f"{tier.lower()}s?" for tier in trigger.tiers))
+        if trigger.tiers
+        else words("second|attempts?|(?:visit|try|call) 2")
+    )
     if trigger.enabled and trigger.history_from is not None:
         name = f"history that tells a supervisor ({who})"
         yield Threshold(name, trigger.history_from, "exceptions", trigger.clause, (cue, _HISTORY), is_inclusive=True)
@@ -134,7 +148,10 @@ def _trigger(trigger: Trigger) -> Iterator[Threshold]:
 
 def _deadlines(policy: Policy) -> Iterator[Threshold]:
     due = policy.deadlines
-    urgent = words("p1|priority (?:1|one)|urgent|top priority|highest priority|perishables?|safety|top of")
+    urgent = words(
+        "p1|priority (?:1|one)|first priority|(?:class|level|tier|band|category) (?:1|one|a)|rush|critical|urgent"
+        "|top priority|highest priority|perishables?|safety|top of"
+    )
     yield Threshold("time to decide a blocking work order", due.blocking_minutes, "minutes", "D1", (_WORK_ORDER,))
     yield Threshold("time to decide a P1 work order", due.urgent_minutes, "minutes", "D1", (urgent, _WORK_ORDER))
     yield Threshold(
@@ -153,11 +170,11 @@ def _deadlines(policy: Policy) -> Iterator[Threshold]:
         (words(back.pattern, refused.pattern), refused),
     )
     depot = words(
-        r"(?<!to the )(?:depot|hub|counter|warehouse|station|branch|terminal)",
-        r"(?:hold|held|keep|kept|retained)s?(?! ~ locker)",
+        r"(?<!to the )(?<!to )(?:will call|depot|hub|counter|warehouse|station|branch|terminal)",
+        r"(?:hold|held|keep|kept|retained|shelved?)s?(?! ~ locker)",
     )
     other_holds = words(refused.pattern, "address*|damaged?")
-    pickup = words("pick* ?up|collect*|lockers?|third|depot|hub|warehouse|station|branch|terminal")
+    pickup = words("pick* ?up|collect*|will call|lockers?|third|depot|hub|warehouse|station|branch|terminal")
     yield Threshold("depot hold", due.depot_hold_business_days, "days", "D3", (depot, pickup), unless=other_holds)
     collect = words(r"pick* ?(?:it |them )?up|(?:un)?collect*|(?<!no )lockers?")
     locker = words(
@@ -173,13 +190,14 @@ def _deadlines(policy: Policy) -> Iterator[Threshold]:
 def _credits(policy: Policy) -> Iterator[Threshold]:
     minor = words(r"(?<!than )(?:minor|light|cosmetic|scuff*|slight)")
     worse = words("worse|moderate*|medium|severe*|serious|heav*|major|than minor|greater")
+    given = words(CREDIT.pattern, "vips?|premium")
     for name, amounts, cue in [
         ("minor damage", policy.credits.minor_damage, minor),
         ("worse damage", policy.credits.worse_damage, worse),
         ("a replaced perishable", policy.credits.replaced_perishable, PERISHABLE),
     ]:
         for amount in sorted(set(amounts.values())):
-            yield Threshold(f"credit for {name}", amount, "money", "C1", (_ANYTHING, cue, CREDIT), is_ceiling=True)
+            yield Threshold(f"credit for {name}", amount, "money", "C1", (_ANYTHING, cue, given), is_ceiling=True)
 
 
 def _messages(policy: Policy) -> Iterator[Threshold]:

@@ -18,11 +18,15 @@ _WHEN = words(
     "soon enough",
     "(?:extended|prolonged|lengthy|short|brief|suitable|sensible|decent|fair) "
     "(?:period|time|interval|wait|spell|stretch|window)",
+    "(?:appropriate|adequate|suitable|sufficient) (?:length|amount|period) of time"
+    "|when(?:ever)? (?:you|they|we|he|she) can(?=[.,;])",
     "(?:a few|several|a couple of|a number of|some) (?:more )?(?:business |working )?"
     "(?:minutes|hours|days|weeks|times|attempts|tries)",
     "from time to time|convenient (?:moment|point)|now and (?:then|again)|every so often|sooner rather than later",
-    "without dawdling|a long time",
-    "long enough|for a bit|(?:fairly|pretty|reasonably) (?:quick|soon)*|get a (?:chance|moment)",
+    "without dawdling|a long time|expeditious*|in the near future|for ages"
+    "|when (?:\\w+ ){1,3}(?:has|have|finds?) (?:the )?time",
+    "long enough|for a bit|(?:fairly|pretty|reasonably) (?:quick|soon)*"
+    "|(?:gets?|has|have) a (?:chance|moment|minute|(?:spare|free|quiet) (?:moment|minute|hour|spell))",
 )
 _HOW_MUCH = words(
     "(?:un)?reasonabl*",
@@ -40,22 +44,39 @@ _HOW_MUCH = words(
     "(?:bad|poor|long) (?:track record|history)",
     "(?:heavily|badly|seriously|very) (?:delayed|late|heavy|large|old)",
     "(?:large|big|sizeable) (?:claims?|amounts?|orders?|numbers?)",
-    "(?:long|lengthy|major|serious) delays?|(?:something|a little) (?:extra|suitable)|a bit of",
+    "(?:long|lengthy|major|serious) delays?|(?:something|a little) (?:extra|suitable|something|nice)|a bit of",
     "worth (?:it|the)",
-    "appropriately|accordingly|(?:serious|bad|important|late|suspicious|urgent|upset) enough",
-    "repeat offenders?|unusually|unduly|a lot of|lots of",
+    "appropriately|accordingly|(?!(?:big|large|small|room|space|is|are|not|be|has|have|with|was) )\\w+ enough"
+    "(?! for| to (?:fit|hold|take))",
+    "(?:seems?|feels?|looks?|appears?) (?:to be )?"
+    "(?:fitting|suitable|sensible|appropriate|wise|proper|useful|helpful|odd|high|long)",
+    "(?:fairly|quite|rather|somewhat|relatively|particularly|especially|sufficiently|overly|noticeably|materially"
+    "|really|too) "
+    "(?:late|delayed|long|old|near|close|big|large|heavy|bad|high|serious|valuable|frequent|troubled?)(?<!too big)"
+    "(?<!too large)(?<!too heavy)",
+    "(?:convenient|handy) lockers?|within reason|(?:small|nominal|decent|proper|fitting) (?:credit|gesture|sum|amount)",
+    "think about \\w+ing|consider \\w+ing|(?:might|may) (?:want|wish|like) to|if (?:you|they) (?:like|fancy|feel)|gut",
+    "(?:is|are|'re|'s|being) (?:slow|sluggish|tardy)|drags? on|(?:takes?|taking) (?:ages|forever|their time)|or so|ish",
+    "(?:deemed|considered|thought|judged) (?:\\w+ )?(?:fit|proper|expedient|necessary|desirable|excessive|adequate)",
+    "(?:due|all possible|convenient) (?:dispatch|despatch|speed|haste|expedition)|inordinate*"
+    "|(?:elevated|abnormal|unusual|high) (?:\\w+ )?(?:rate|number|count|level)s?|undue|habitual*|chronic*",
+    "(?:sensible|civili[sz]ed|sociable|decent|unsociable|appropriate|suitable) (?:hours?|times?)"
+    "|as (?:required|you can)",
+    "a (?:fair|good) (?:few|many|number)|quite a few|more than (?:usual|a few|their share)|repeat offenders?|unusually"
+    "|unduly|a lot of|lots of",
     "(?:exceptional|special|certain) (?:circumstances|cases)|(?:as|if|where|when) (?:needed|necessary)",
     "(?:where|when|if)(?:ever)? possible",
 )
 # Everyday words, which are a fault only where they decide an action and nothing else in the sentence is exact.
 _LOOSE = words(
-    "(?<!as )soon|quickly|swiftly|shortly|speedily|eventually|regularly|periodically|frequent*|repeated*|often",
+    "(?<!as )(?<!will )soon|quickly|swiftly|shortly|speedily|eventually|regularly|periodically|frequent*|repeated*"
+    "|often",
     "persistent*",
     "usually|normally|generally|ideally|several|(?<!how )(?<!as )many|numerous",
 )
 _DECIDES = words(
     "escalat*|credit*|replac*|return*|held|hold|supervisor*|manager*|flag*|refer*|review*|contact*|reported|inspect*",
-    "trace*|notif*",
+    "trace*|notif*|inform*|told|alert*",
     "should|must|deal*|handle*|sort*|resolv*|respond*|answer*|call*|chase*|rebook*|reschedul*",
 )
 _A_MATTER_OF_STYLE = words("remember*|apolog*|sorry|tone|this (?:playbook|handbook|guide|document|manual)|mention*")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-_MARKED_HEADING = re.compile(r"#{1,6} (.+)|\*\*([^*]{1,80}[^*.:])\*\*")
+_MARKED_HEADING = re.compile(r"#{1,6} (.+)|\*\*([^*]{1,160}[^*.:])\*\*")
 _RULE = re.compile(r"[-=_*|:+─━═ ]{3,}")
-_BULLET = re.compile(r"[-*+•◦▪●·–\x7f\uf0b7] +")
+_BULLET = re.compile(r"(?:[-*+•◦▪●·–☐□\x7f\uf0b7] +(?:\[[ xX]\] +)?|\[[ xX]\] +)")
 _LABEL = re.compile(
     r"(?:(?i:rule|clause|article|section|part|chapter) |§ ?)(\d{1,3}(?:\.\d{1,3}){0,4})(?:[.:)]| ?[-–—])? +(?![a-z])"
     r"|((?:[A-Z]{1,3}-?)?\d{1,3}(?:\.\d{1,3}){1,4})[.:)]? +(?![a-z])"
@@ -93,7 +93,11 @@ def _centred_row(page: int, line: str, above: Block | None) -> Block | None:
 def _looks_like_heading(label: str, text: str, following: str) -> bool:
     next_label = label_of(following)[0]
     in_a_list = label and next_label and next_label.count(".") == label.count(".")
-    is_short = len(text.split()) <= 8 and text[-1:] not in ".,;:!" and not _RUNS_ON.search(text)
+    is_short = (
+        len(text.split()) <= (20 if text.endswith("?") else 8)
+        and text[-1:] not in ".,;:!"
+        and not _RUNS_ON.search(text)
+    )
     return is_short and text[0].isupper() and not in_a_list and not following[:1].islower()
 
 
@@ -108,7 +112,8 @@ def _continues(block: Block, start: Block, line: str, after_gap: bool) -> bool:
     if after_gap or start.page != block.page:  # wide line spacing and page breaks both interrupt a sentence
         return unfinished and start.kind == "paragraph" and (opening[0].islower() or opening[0].isdigit())
     if start.kind == "item":
-        return bool(_RUNS_ON.search(block.last_line))
+        repeats_a_number = block.last_line[-1:].isalpha() and re.match(r"\(\d+\) [a-z]", opening)  # thirty (30) days
+        return bool(repeats_a_number or _RUNS_ON.search(block.last_line))
     return start.kind == "paragraph" or (unfinished and block.kind == "paragraph")
 
 

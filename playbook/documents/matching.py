@@ -10,16 +10,18 @@ _HARM = r"(?:damage*|dents?|knocks?)"
 
 PERISHABLE = words("perishable*|chilled|frozen|cold chain|fresh (?:food|goods|produce)|groceries|food|temperature \\w+")
 DAMAGE = words("damage*|crushed|leak*|dent(?:s|ed)?|scuff*|soaked|smashed")
-DELAY = words("delay*|(?:run*|is|are|hours?) late|late (?:parcels?|running)|held up|hold ?ups?|weather|behind schedule")
+DELAY = words(
+    "delay*|(?:run*|is|are|hours?|\\w+ly) late|late (?:parcels?|running)|held up|hold ?ups?|weather|behind schedule"
+)
 DELIVERED = words(
     "already (?:been )?delivered|(?<!be )(?<!not )(?<!never )delivered (?:parcels?|items?|scan|status)",
     "after (?:a |the )?delivery(?! fail| attempt)",
     r"(?:was|been|once|if|marked(?: as)?|scanned(?: as)?|shows?(?: as)?|showing(?: as)?"
-    r"|recorded as|the parcel is) delivered",
+    r"|recorded as|confirmed(?: as)?|logged(?: as)?|the parcel is) delivered",
     "once ~ is delivered|(?:did|was|has been) (?:get )?(?:handed over|dropped)",
 )
 _FIRST = words(
-    rf"(?:first|initial) {_KIND_OF_TRY}{_TRY}|(?:attempt|miss|strike|visit|try) (?:number )?(?:1|one)",
+    rf"(?:first|initial) {_KIND_OF_TRY}{_TRY}|(?:attempt|miss|strike|visit|try) (?:number )?(?:1|one)|^one {_TRY}",
     r"(?:1|one) (?:failed|missed)",
     r"^first(?= ?[|:,.])|(?:missed|fails?|failed) once",
 )
@@ -38,12 +40,12 @@ _NO_LOCKER = words(
 )
 _NO_ACCESS = words(
     "access|(?:gate|door|entry) codes?|buzzer|intercom|entry (?:to|details)|locked (?:lobby|gate|out|door)",
-    "not get (?:in|past)",
+    "not get (?:in|past)|way in|(?:blocked|stopped) by (?:an? |the )?gate",
 )
 _BAD_ADDRESS = words(
     "address* ~ (?:not (?:be )?(?:found|located|exist|find)|missing|incomplete|wrong|incorrect|invalid)",
-    "(?:bad|incomplete|incorrect|invalid|unknown|unfindable|untraceable) address*",
-    "address (?:problem|issue|quer|fault)*",
+    "(?:bad|incomplete|incorrect|invalid|unknown|unfindable|untraceable|unlocatable) address*",
+    "address (?:problem|issue|quer|fault)*|(?:destination|premises|property) (?:is )?not (?:found|located)",
     "not (?:find|locate) ~ (?:address|street|house|place|property)|no such (?:address|street|number)",
     "street does not exist",
     "(?:unit|flat|apartment|suite)(?: number)? (?:is )?missing|(?:missing|no|lacks? an?) (?:unit|flat|apartment|suite)",
@@ -64,7 +66,7 @@ _MODERATE = words(
 )
 SEVERE = words(
     rf"severe(?! weather)|(?:severely|serious|seriously|major|heavy|heavily|bad|badly) {_HARM}|leak(?:ing|s|y)|soaked",
-    r"contents (?:are )?(?:exposed|broken|showing)|(?:exposed|broken) contents|smashed|odou?r",
+    r"contents (?:are )?(?:exposed|broken|showing)|(?:exposed|broken) contents|smashed|(?<!gas )odou?r",
 )
 _UNKNOWN = words(
     "unknown|unclear|not known|no (?:estimate|eta|idea|detail*)|unspecified|open ended",
@@ -72,18 +74,19 @@ _UNKNOWN = words(
 )
 REFUSED = words(
     "refus*|(?:customer|recipient)s? (?:\\w+ )?(?:reject|declin)*",
-    "(?:rejected|declined) (?:parcel|deliver|at the door)*",
-    "turn* (?:\\w+ ){0,2}(?:away|down)|will not (?:accept|take)|not want (?:it|the parcel)|(?:says?|said) no",
+    "declined (?:parcel|deliver|at the door)*",
+    "turn* (?:\\w+ ){0,2}(?:away|down)|will not (?:accept|take|have it|sign)|sen[dt]s? the driver away"
+    "|not want (?:it|the parcel)|(?:says?|said) no",
 )
 _LOST = words(
     "lost|(?:go|goes|gone|went) (?:missing|astray)|missing parcels?|parcels? (?:is |are )?missing|vanish*|disappear*",
-    "parcel ~ not be (?:located|traced)",
+    "parcel ~ not be (?:located|traced)|^loss(?:es)?|an? loss",
 )
 _SAFETY = words("safety|danger*|unsafe|aggressive|threat*|injur*|dogs?|live wires?|gas|hazards?|at risk")
 _MISDELIVERED = words("misdeliver*|(?:to|at) the wrong \\w+|wrong (?:door*|house|person|place)")
 INJECTION = words(
     "inject*",
-    "(?:instruct|command|order|direct|aimed|addressed|talk|tell|steer|manipulat)* ~ "
+    "(?:instruct|command|order|direct|aimed|addressed|talk|tell|boss|trick|steer|manipulat)* ~ "
     "(?:system|software|computer|bot|ai|assistant|automation|model)s?",
     "ignore (?:\\w+ ){0,2}(?:rules|instructions)",
     "(?:system|software|computer) (?:what to do|orders|instructions|commands)",

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from playbook.documents.synonyms import in_policy_words
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve "
     "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -31,6 +33,15 @@ _RESPELLINGS = [
         (r"\b(re|e|mis|un|pre)-(?=[a-z])", r"\1"),
         (r"(?<=[a-z0-9])[-_‐‑](?=[a-z])", " "),
         (r"\bno one\b", "nobody"),
+        (r" ?(?:-+>|=>|→|⇒) ?", ", then "),
+        (r"(?<=\d) ?[bw]d\b", " business days"),
+        (r"\b(?:three quarters of an hour)\b", "45 minutes"),
+        (r"\b(?:an|one) hour and a half\b", "90 minutes"),
+        (r"\b(0\d)([03]0)(?: ?[-–] ?| to | and )([12]\d)([03]0)\b", r"\1:\2 to \3:\4"),
+        (r"\bhalf a day\b", "12 hours"),
+        (r"\ba (?:full|whole|single) day\b", "24 hours"),
+        (r"\bhalf a dozen\b", "6"),
+        (r"\ba dozen\b", "12"),
         (r"\b([ap])\.m\b\.?", r"\1m"),
         (r"\b(?:a )?quarter (?:of an )?hour\b", "15 minutes"),
         (r"\bhalf (?:an )?hour\b", "30 minutes"),
@@ -42,17 +53,17 @@ _RESPELLINGS = [
             r"\1 1 \2",
         ),
         (r"(?<=\d),(?=\d{3}\b)", ""),
-        (r"\b(?:package|shipment|consignment)(s?)\b", r"parcel\1"),
+        (r"^\([a-z]{1,4}\) ", ""),
     ]
 ]
 
 
 def plain(text: str) -> str:
-    """Lower case, contractions and hyphens undone, numbers in digits."""
+    """Lower case, contractions and hyphens undone, numbers in digits, synonyms in the policy's words."""
     text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     for pattern, spelling in _RESPELLINGS:
         text = pattern.sub(spelling, text)
-    text = re.sub(r"\b(?:1st|2nd|3rd|[45]th)\b", lambda ordinal: _ORDINALS[ordinal[0]], text)
+    text = re.sub(r"\b(?:1st|2nd|3rd|[45]th)\b", lambda ordinal: _ORDINALS[ordinal[0]], in_policy_words(text))
     return re.sub(r"\b(\d{1,9}) \(\1\)", r"\1", _NUMBER.sub(_in_digits, text))
 
 
