@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
 from threading import Event, Timer
 from typing import Any, NoReturn
 
@@ -19,6 +20,7 @@ from prometheus_client import Gauge
 from ledger.database import StoreUnavailableError
 from ledger.intake import Intake
 from streams.kafka.backlog import Backlog, Lookout, lookout_on
+from streams.kafka.batching import batches
 from streams.kafka.cluster import INCOMING, BrokerError, Cluster
 from streams.kafka.driver import REBALANCE_SECONDS, App
 from streams.kafka.receiving import Message, Receiver
@@ -64,10 +66,11 @@ class Consumer:
         try:
             stream = source.noack()
             # Step 1: fetch.
-            async for events in stream.noack_take(BATCH_MESSAGES, within=BATCH_SECONDS):
-                rows = await self._in_writer(self._receiver.read, [_message(event) for event in events])
-                await self._in_writer(self._receiver.store, rows)
-                await acknowledge(stream, events)
+            async with aclosing(batches(stream.events(), BATCH_MESSAGES, BATCH_SECONDS)) as fetched:
+                async for events in fetched:
+                    rows = await self._in_writer(self._receiver.read, [_message(event) for event in events])
+                    await self._in_writer(self._receiver.store, rows)
+                    await acknowledge(stream, events)
         except BaseException as error:
             if isinstance(error, asyncio.CancelledError) and self._stopping.is_set():
                 raise
@@ -90,7 +93,7 @@ class Consumer:
             await asyncio.sleep(0.1)
             fault = next((task.exception() for task in tasks if task.done() and task.exception()), None)
             if fault or app.crashed or app.consumer.crashed:
-                _end_process("Faust crashed", fault or app.crash_reason)
+                _end_process("Faust or the watch on the backlog crashed", fault or app.crash_reason)
             self.is_in_group = app.rebalancing_count > 0 and not app.rebalancing
             if self.is_in_group:
                 last_in_group = time.monotonic()

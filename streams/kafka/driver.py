@@ -8,6 +8,7 @@ from aiokafka import AIOKafkaConsumer
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from faust.app.base import BootStrategy
 from faust.transport.drivers import aiokafka as stock
+from faust.types import Message
 
 from streams.kafka.cluster import Cluster
 
@@ -67,6 +68,10 @@ class _ConsumerThread(stock.AIOKafkaConsumerThread):
 
 class _Consumer(stock.Consumer):
     logger = _FAUSTS_LOG
+
+    def ack(self, message: Message) -> bool:
+        """Without its compiled stream, Faust also acknowledges what it skips in a rebalance, which we never saw."""
+        return message.tracked and super().ack(message)
 
     def _new_consumer_thread(self) -> _ConsumerThread:
         return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
