@@ -31,11 +31,13 @@ _MEANINGS = {
     422: "The request is understood and not allowed.",
     503: "The database is not available. Send the request again after `Retry-After` seconds.",
 }
+# The limit on size is applied before a request reaches this application.
+_ALSO: dict[int, dict[str, Any]] = {413: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """For the OpenAPI document."""
-    return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
+    return {status: {"model": Problem, "description": _MEANINGS[status]} | _ALSO.get(status, {}) for status in statuses}
 
 
 def answer_plainly(app: FastAPI) -> None:

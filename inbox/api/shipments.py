@@ -69,7 +69,7 @@ def get_shipment(shipment_id: Id, ledger: TheLedger) -> ShipmentInFull:
         raise HTTPException(404, "There is no such shipment.")
     events = [entry.event for entry in history]
     state = replay(shipment_id, events)
-    parcel, (marks, _, progress) = state.parcel, state.trail
+    parcel, marks, progress = state.parcel, state.trail.marks, state.trail.progress
     return ShipmentInFull(
         shipment_id=shipment_id,
         customer_id=parcel.customer_id,

@@ -1,5 +1,7 @@
 """`doctor`: are the settings right, and does everything that they name answer?"""
 
+import logging
+
 import typer
 
 from parceldesk.cli import options
@@ -13,6 +15,7 @@ def doctor(db: options.DbOption = None, playbook: options.PlaybookOption = None)
     from parceldesk.console.terminal import printable
     from parceldesk.doctor import Health, check_up
 
+    logging.disable()  # each client would log the fault that is about to be reported
     faults = 0
     for part, health, detail in check_up(db, playbook):
         typer.echo(f"{health:5}  {part:10}  {printable(detail)}")

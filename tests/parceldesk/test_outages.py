@@ -126,7 +126,8 @@ def test_a_postgresql_that_cannot_commit_acknowledges_nothing(postgres_url, open
     with depot.ledger.database.writing() as connection:  # a trigger raises the server's own error, at the last moment
         connection.exec_driver_sql(
             f"CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE {condition}; END'; "
-            "CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()"
+            "CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON events INITIALLY DEFERRED "
+            "FOR EACH ROW EXECUTE FUNCTION fail()"
         )
     api = client_for(depot)
     assert (api.post("/scans", json=scan(1)).status_code, stored(postgres_url)) == (503, set())

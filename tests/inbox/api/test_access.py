@@ -36,7 +36,10 @@ def test_a_token_from_the_command_works_on_the_real_server_until_it_is_revoked(d
     created = parceldesk("token", "create", "depot app", "--scope", "ingest", "--scope", "read", "decide")
     (secret,) = created.stdout.splitlines()
     headers = {"Authorization": f"Bearer {secret}"}
-    with serving("parceldesk.db", tmp_path / "log") as (url, _), httpx.Client(base_url=url, headers=headers, timeout=60) as api:
+    with (
+        serving("parceldesk.db", tmp_path / "log") as (url, _),
+        httpx.Client(base_url=url, headers=headers, timeout=60) as api,
+    ):
         (taken,) = api.post("/scans", json=depot.row("LOST")).json()["results"]
         (order,) = eventually(lambda: api.get("/work-orders").json()["items"])
         assert api.get(f"/decisions/{taken['decision_id']}").json()["resolution"] == "REPLACE"

@@ -3,6 +3,7 @@ import socket
 import httpx
 import pytest
 
+from ledger.tables.projections import model_calls
 from parceldesk import ParceldeskError
 from parceldesk.observability.health import monitoring
 from parceldesk.observability.metrics import metrics_page
@@ -33,4 +34,19 @@ def test_metrics_give_the_depth_and_age_of_waiting_work(any_depot):
         'parceldesk_jobs_due{kind="advise"} 2.0',
         'parceldesk_oldest_job_seconds{kind="advise"} 90.0',
         "parceldesk_rejections 1.0",
+    }
+
+
+def test_model_cost_is_that_of_the_last_day(depot):
+    call = {"shipment_id": "S1", "version": 1, "step": "resolution", "model": "small", "verdict": "", "tokens": 100}
+    call |= {"cost": 0.25, "shared": False, "first_answer": True}
+    for number in range(3):
+        depot.clock.advance(hours=13)
+        with depot.ledger.transaction() as transaction:
+            transaction.connection.execute(
+                model_calls.insert(), call | {"number": number, "recorded_at": depot.clock()}
+            )
+    assert set(metrics_page(depot.ledger).decode().splitlines()) >= {
+        'parceldesk_model_tokens_24h{model="small"} 200.0',
+        'parceldesk_model_cost_24h{model="small"} 0.5',
     }
