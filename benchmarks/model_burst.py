@@ -21,7 +21,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from benchmarks import feed
-from benchmarks.model_cost import only_settings
+from benchmarks.environment import only_settings
 from ledger import jobs
 from ledger.desk import Mode
 from ledger.intake import prepare

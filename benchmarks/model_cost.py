@@ -6,7 +6,6 @@ python -m benchmarks.model_cost [--exceptions 1000] [--parcels 600]
 import argparse
 import csv
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -18,6 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from agents.answers import labels_of
+from benchmarks.environment import only_settings
 from benchmarks.feed import Row, write_csv
 from playbook.vocabulary import Status
 from rules.facts import NO_FACTS, Damage, Facts
@@ -27,8 +27,6 @@ from tests.fakes.openai import FakeOpenAI, Request
 
 SAMPLE = Path(str(files("parceldesk"))) / "sample"
 DIFFERS_ON_ONE_IN = 10
-
-_OUR_SETTINGS = ("PARCELDESK_", "TWILIO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
 
 
 class Bill(NamedTuple):
@@ -56,11 +54,6 @@ class Figures(NamedTuple):
 def measure(exceptions: int = 1_000, parcels: int = 600) -> Figures:
     mix = list(islice(_in_the_demos_mix(), exceptions))
     return Figures(_bill(mix, _differing_on(mix)), _bill(_in_snow(1), sensible), _bill(_in_snow(parcels), sensible))
-
-
-def only_settings(ours: dict[str, str]) -> dict[str, str]:
-    """The environment less the caller's own keys and models, which a benchmark must never spend."""
-    return {name: value for name, value in os.environ.items() if not name.startswith(_OUR_SETTINGS)} | ours
 
 
 def _in_the_demos_mix() -> Iterator[Row]:

@@ -1,7 +1,6 @@
 """Parceldesk's real processes around a broker and a database, driven and watched by a Kafka client that is not ours."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -19,12 +18,10 @@ from uuid import uuid4
 from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec
 
+from benchmarks.environment import ROOT, only_settings
 from scripts.services import Kafka, Postgres, wait_until
 
-ROOT = Path(__file__).parents[1]
 PATIENCE_SECONDS = 120
-
-_OUR_SETTINGS = ("PARCELDESK_", "TWILIO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
 
 
 def until(condition: Callable[[], object], what: str, seconds: float = PATIENCE_SECONDS) -> None:
@@ -180,5 +177,4 @@ class Rig:
         return [TopicPartition(name, number) for each in known for name in each for number in each[name].partitions]
 
     def _env(self) -> dict[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_SETTINGS)}
-        return inherited | {"PYTHONPATH": str(ROOT)} | self.settings
+        return only_settings({"PYTHONPATH": str(ROOT)} | self.settings)

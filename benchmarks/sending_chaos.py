@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any, NamedTuple, Self
 
+from benchmarks.environment import OUR_SETTINGS
 from ledger import jobs, outbox
 from ledger.desk import Mode
 from ledger.rejections import Origin
@@ -36,7 +37,6 @@ WORKERS = 2
 SHARE_DROPPED = 0.2
 PATIENCE_SECONDS = 200  # with no message moving
 
-_OUR_SETTINGS = ("PARCELDESK_", "TWILIO_", "OPENAI_")
 _UNFINISHED = {MessageStatus.DRAFTED, MessageStatus.QUEUED, MessageStatus.SENDING, MessageStatus.UNKNOWN}
 _SCANS = (("ATTEMPTED", "Nobody home"), ("ADDRESS_ISSUE", "Address not found"))
 
@@ -153,7 +153,7 @@ def _kill(process: Any) -> None:
 
 def _work(folder: Path, db: str, settings: Mapping[str, str], clock: SharedClock) -> None:
     os.chdir(folder)  # away from any .env
-    for name in [name for name in os.environ if name.startswith(_OUR_SETTINGS)]:
+    for name in [name for name in os.environ if name.startswith(OUR_SETTINGS)]:
         del os.environ[name]
     os.environ.update(settings)
     with open_desk(load_settings(db=db), Mode.LIVE, clock=clock) as desk, worker_for(desk).running():

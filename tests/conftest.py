@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.environment import OUR_SETTINGS
 from ledger.desk import Mode
 from parceldesk.settings import load_settings
 from parceldesk.wiring import open_desk
@@ -16,8 +17,6 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-
-OUR_SETTINGS = ("PARCELDESK_", "TWILIO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
 
 
 @pytest.fixture(autouse=True)
