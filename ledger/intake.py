@@ -1,9 +1,9 @@
 """The one way in for scans and reference data, whether from a file, a topic or the API."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger import desk
 from ledger.erased import missed_by_erasure
@@ -70,11 +70,8 @@ class Intake:
             return rejection(error, content)
 
     def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
-        normaliser = self.normaliser
-        readers: dict[str, Callable[[dict[str, object]], Parsed[Any]]]
-        readers = {"customers": normaliser.customer, "lockers": normaliser.locker, "shipments": normaliser.shipment}
         try:
-            return readers[kind](parse_object(content))
+            return self.normaliser.reference(kind, parse_object(content))
         except UnreadableError as error:
             return rejection(error, content)
 

@@ -140,6 +140,11 @@ class Normaliser:
     def shipment(self, fields: Mapping[str, object]) -> Parsed[ShipmentDetails]:
         return self._shipments.parse(fields)
 
+    def reference(self, kind: str, fields: Mapping[str, object]) -> Parsed[Any]:
+        parsers: dict[str, Callable[[Mapping[str, object]], Parsed[Any]]]
+        parsers = {"customers": self.customer, "lockers": self.locker, "shipments": self.shipment}
+        return parsers[kind](fields)
+
     def _as_of(self, column: str, value: object) -> datetime | None:
         # A bare date is the usual way to say when a list was drawn up, so it needs no warning.
         return self._times.instant(column, value, [])

@@ -1,6 +1,6 @@
 """Files of customers, lockers and shipments."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,13 +13,8 @@ Kind = Literal["customers", "lockers", "shipments"]
 
 
 def read_reference(path: Path, kind: Kind, normaliser: Normaliser) -> Iterator[tuple[int, Parsed[Any] | Rejection]]:
-    parsers: dict[Kind, Callable[[Mapping[str, object]], Parsed[Any]]] = {
-        "customers": normaliser.customer,
-        "lockers": normaliser.locker,
-        "shipments": normaliser.shipment,
-    }
     for line, fields, fault in read_rows(path, REQUIRED[kind], kind):
         try:
-            yield line, rejection(fault, fields) if fault else parsers[kind](fields)
+            yield line, rejection(fault, fields) if fault else normaliser.reference(kind, fields)
         except UnreadableError as error:
             yield line, rejection(error, fields)
