@@ -14,6 +14,7 @@ from parceldesk.cli import (
     playbook,
     privacy,
     processes,
+    rejected,
     sending,
     serve,
     store,
@@ -48,7 +49,7 @@ app.add_typer(sending.app, name="sending")
 app.add_typer(users.app, name="user")
 app.add_typer(tokens.app, name="token")
 app.add_typer(kafka.topics, name="topics")
-app.add_typer(kafka.rejected, name="rejected")
+app.add_typer(rejected.app, name="rejected")
 app.add_typer(playbook.app, name="playbook")
 
 

@@ -1,0 +1,70 @@
+"""Commands for input that could not be used: `rejected list` and `rejected retry`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from parceldesk import ParceldeskError
+from parceldesk.cli import options
+
+app = typer.Typer(help="See and retry input that could not be used.", no_args_is_help=True)
+
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+
+
+@app.command("list")
+def list_(
+    db: options.DbOption = None,
+    output: Annotated[ListFormat, typer.Option("--format", help="Only jsonl has the content.")] = ListFormat.TABLE,
+    limit: Annotated[int, typer.Option(min=1, help="How many of the newest to show.")] = 100,
+) -> None:
+    """Show rejected messages and rows, newest first."""
+    from ledger.rejections import stored_rejections
+    from ledger.vitals import rejections_kept
+    from parceldesk.console.rejections import show_rejections, write_rejections
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+        stored, total = stored_rejections(connection, limit=limit), rejections_kept(connection)
+    (show_rejections if output is ListFormat.TABLE else write_rejections)(stored)
+    if total > len(stored):
+        typer.echo(f"These are the newest {len(stored):,} of {total:,}. --limit shows more.", err=True)
+
+
+@app.command()
+def retry(
+    ids: Annotated[list[str] | None, typer.Argument(help="By default, all of them.", show_default=False)] = None,
+    db: options.DbOption = None,
+    playbook: options.PlaybookOption = None,
+    date_order: options.DateOrderOption = None,
+) -> None:
+    """Read rejected input again, after a fix such as a new status mapping.
+
+    Exits 1 if some is still rejected.
+    """
+    from ledger.desk import Mode
+    from ledger.rejections import rejection_ids
+    from parceldesk.console.rejections import show_retried
+    from parceldesk.file_run import BATCH_ROWS
+    from parceldesk.jobs.worker import Worker
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_desk
+
+    settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
+    with open_desk(settings, create=False) as desk:
+        with desk.ledger.reading() as connection:
+            kept = rejection_ids(connection)
+        if unknown := sorted(set(ids or ()) - set(kept)):
+            raise ParceldeskError(f"There is no rejection {unknown[0]!r}. `parceldesk rejected list` gives the ids.")
+        chosen, causes = ids or kept, {}
+        for start in range(0, len(chosen), BATCH_ROWS):
+            causes.update(desk.intake.retry(chosen[start : start + BATCH_ROWS]))
+        if desk.mode is Mode.REHEARSAL:  # which seldom has a worker running
+            Worker(desk.ledger, [desk.advising]).drain()
+    show_retried(causes)
+    raise typer.Exit(int(any(causes.values())))
