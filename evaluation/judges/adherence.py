@@ -23,7 +23,7 @@ _CALLS = {
 }
 
 
-class Answer(NamedTuple):
+class Handling(NamedTuple):
     """What is to be done about an exception. None is for what it leaves unsaid, which is not held against it."""
 
     resolution: Resolution | None
@@ -49,11 +49,11 @@ class Need(NamedTuple):
 def adherence_findings(row: Handled, decision: Decided, policy: Policy) -> list[Finding]:
     plan, matter = decision.plan, Matter(decision.facts, decision.circumstances, policy)
     disputed = plan.blocking and decision.opinion.recommendation is not None
-    answer = Answer(plan.resolution, plan.person, plan.steps, plan.locker_id, plan.credit, plan.by, disputed)
+    answer = Handling(plan.resolution, plan.person, plan.steps, plan.locker_id, plan.credit, plan.by, disputed)
     return breaches(answer, matter) + tone_breaches(row.message and row.message.tone, row, matter)
 
 
-def breaches(answer: Answer, matter: Matter) -> list[Finding]:
+def breaches(answer: Handling, matter: Matter) -> list[Finding]:
     if answer.resolution is None or answer.resolution is matter.kept:
         return [*_people(answer, matter), *_credit(answer, matter)]
     return [*_vetoes(answer, matter), *_table(answer, matter), *_people(answer, matter), *_credit(answer, matter)]
@@ -68,7 +68,7 @@ def is_left_to_a_person(matter: Matter) -> bool:
     return any(need.person is Person.DECIDES for need in _needs(_table_answer(matter), matter))
 
 
-def _vetoes(answer: Answer, matter: Matter) -> Iterator[Finding]:
+def _vetoes(answer: Handling, matter: Matter) -> Iterator[Finding]:
     resolution, parcel = answer.resolution, matter.parcel
     clause = {veto: rule.clause for veto, rule in matter.policy.vetoes.items()}
     reroutes = resolution is Resolution.REROUTE_TO_LOCKER
@@ -96,15 +96,15 @@ def _locker_obstacle(locker_id: str | None, matter: Matter) -> str | None:
     return " ".join(f"Locker {name} {why}." for name, why in obstacles.items()) or "No locker serves the zip."
 
 
-def _table_answer(matter: Matter) -> Answer:
+def _table_answer(matter: Matter) -> Handling:
     lead, no_access = matter.lead, matter.rows.get(Situation.NO_ACCESS)
     asks_for_access = no_access and lead.resolution not in (Resolution.REPLACE, Resolution.RETURN_TO_SENDER)
-    return Answer(
+    return Handling(
         lead.resolution, Person.NOBODY, lead.steps + (no_access.steps if no_access and asks_for_access else ())
     )
 
 
-def _table(answer: Answer, matter: Matter) -> Iterator[Finding]:
+def _table(answer: Handling, matter: Matter) -> Iterator[Finding]:
     due = _table_answer(matter)
     if answer.open_to_choice or (not matter.kept and any(_vetoes(due, matter))):
         return  # the row cannot be followed, and `_needs` asks for a person
@@ -118,13 +118,13 @@ def _table(answer: Answer, matter: Matter) -> Iterator[Finding]:
             yield finding("A locker is offered and none is eligible.", "L1", needs_the_note=False)
 
 
-def _people(answer: Answer, matter: Matter) -> Iterator[Finding]:
+def _people(answer: Handling, matter: Matter) -> Iterator[Finding]:
     for person, clause, needs_the_note in _needs(answer, matter):
         if person.rank > answer.person.rank:
             yield finding(f"{_CALLS[person]}.", clause, needs_the_note=needs_the_note)
 
 
-def _needs(answer: Answer, matter: Matter) -> Iterator[Need]:
+def _needs(answer: Handling, matter: Matter) -> Iterator[Need]:
     yield from (Need(row.person, row.clause) for row in matter.rows.values())
     for trigger in matter.triggers:
         yield Need(trigger.person, trigger.clause, trigger.concern is not None or trigger.delay_hours_above is not None)
@@ -134,7 +134,7 @@ def _needs(answer: Answer, matter: Matter) -> Iterator[Need]:
             yield Need(Person.DECIDES, "T7")
 
 
-def _waits_too_long(answer: Answer, matter: Matter) -> bool:
+def _waits_too_long(answer: Handling, matter: Matter) -> bool:
     limit = matter.policy.triage.perishable_wait_hours
     if answer.by:
         nights = (answer.by - local_day(matter.policy.calendar, matter.parcel.at)).days
@@ -143,7 +143,7 @@ def _waits_too_long(answer: Answer, matter: Matter) -> bool:
     return Step.HOLD_AT_DEPOT in (_table_answer(matter).steps or ()) and (deadline is None or deadline > limit)
 
 
-def _credit(answer: Answer, matter: Matter) -> Iterator[Finding]:
+def _credit(answer: Handling, matter: Matter) -> Iterator[Finding]:
     if answer.credit is None or answer.resolution is None:
         return
     due = matter.credit_for(answer.resolution)

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from agents.masking import masked
 from agents.prompting import as_data
+from evaluation.asking import Answer, Ask
 from evaluation.handled import Handled
 from evaluation.judges.findings import Finding
-from evaluation.review.asking import Answer, Ask
 from rules.events import Decided
 
 _MOST_FAULTS = 5

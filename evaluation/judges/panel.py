@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from evaluation.asking import Ask
 from evaluation.handled import Handled
 from evaluation.judges.adherence import adherence_findings
 from evaluation.judges.coherence import coherence_findings
 from evaluation.judges.critic import Question, answer_to, questions_about
 from evaluation.judges.findings import Finding
-from evaluation.review.asking import Ask
 from playbook.clauses import clauses
 from playbook.schema import Policy
 

@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from evaluation.review.asking import Answer, Ask, prompt
+from evaluation.asking import Answer, Ask
+from evaluation.review.asking import prompt
 from evaluation.review.findings import Finding, Kind
 
 MAX_QUESTIONS = 20

@@ -3,28 +3,15 @@
 import json
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import Protocol, TypeVar
 
-from pydantic import BaseModel, ConfigDict
-
+from evaluation.asking import Answer, Ask
 from evaluation.review.findings import Finding, Grade, Kind, Quotation, Reviewer, quote
 from evaluation.review.parsing import Parsed
 from playbook.clauses import each_clause
 from playbook.documents.document import Document
 
-M = TypeVar("M", bound=BaseModel)
-
 _FEWEST_WORDS = 2  # one word is in almost any document, and so proves nothing
 _TYPEWRITER = str.maketrans("‘’“”–—", "''\"\"--")
-
-
-class Ask(Protocol):
-    def __call__(self, task: str, instructions: str, data: str, answer: type[M]) -> M | None:
-        """None means that the model failed. The three reviewers call this from a thread each."""
-
-
-class Answer(BaseModel):
-    model_config = ConfigDict(extra="forbid")
 
 
 class ModelFinding(Answer):

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple
 
+from evaluation.asking import Ask
 from evaluation.review import comparison, compliance, risk
 from evaluation.review.arbiter import arbitrate
-from evaluation.review.asking import Ask, model_findings
+from evaluation.review.asking import model_findings
 from evaluation.review.findings import Finding, Kind, Reviewer, Value, overall_grade
 from evaluation.review.parsing import Parsed, parse
 from playbook.clauses import clauses

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from evaluation.judges.adherence import Answer, breaches, is_left_to_a_person, tone_breaches
+from evaluation.judges.adherence import Handling, breaches, is_left_to_a_person, tone_breaches
 from evaluation.judges.findings import Finding, finding
 from evaluation.judges.matter import Matter
 from evaluation.scoring.grading import Marked
@@ -42,7 +42,7 @@ def label_conflict(marked: Marked, policy: Policy, is_challenged: bool) -> Label
 
 def _breaches(resolution: Resolution | None, label: Label, matter: Matter, is_sure: bool) -> list[Finding]:
     most = max(label.people, key=lambda person: person.rank, default=Person.DECIDES)
-    answer = Answer(
+    answer = Handling(
         resolution,
         Person.FOLLOWS_UP if most is Person.NOBODY else most,
         locker_id=label.locker_id,
