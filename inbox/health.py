@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from ledger.database import StoreError
 from ledger.store import Ledger
 
 
@@ -14,18 +13,10 @@ def health_router(ledger: Ledger, jobs_are_running: Callable[[], bool]) -> APIRo
 
     @router.api_route("/healthz", methods=["GET", "HEAD"])
     def health() -> JSONResponse:
-        checks = {"database": _answers(ledger), "jobs": jobs_are_running()}
+        checks = {"database": ledger.is_answering(), "jobs": jobs_are_running()}
         failing = [name for name, passed in checks.items() if not passed]
         return (
             JSONResponse({"status": "failing", "failing": failing}, 503) if failing else JSONResponse({"status": "ok"})
         )
 
     return router
-
-
-def _answers(ledger: Ledger) -> bool:
-    try:
-        _ = ledger.mode
-    except StoreError:
-        return False
-    return True

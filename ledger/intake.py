@@ -24,6 +24,7 @@ Reference = Customer | Locker | ShipmentDetails
 
 # A loader that dies stops holding back timers and senders after this long.
 CATCH_UP_LEASE = timedelta(minutes=10)
+_RETRIED_AT_ONCE = 500
 
 log = logging.getLogger(__name__)
 
@@ -134,6 +135,13 @@ class Intake:
             causes |= {key: taken.error for key, taken in zip(scans, self.take_scans([*scans.values()]), strict=True)}
         with self.ledger.transaction() as transaction:
             forget_rejections(transaction.connection, [key for key, cause in causes.items() if cause is None])
+        return causes
+
+    def retry_in_batches(self, rejection_ids: Sequence[str]) -> dict[str, str | None]:
+        """Scans keep flowing between the batches."""
+        causes: dict[str, str | None] = {}
+        for start in range(0, len(rejection_ids), _RETRIED_AT_ONCE):
+            causes |= self.retry(rejection_ids[start : start + _RETRIED_AT_ONCE])
         return causes
 
     def _stamp(self, transaction: Transaction, has_scans: bool) -> None:

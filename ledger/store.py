@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from ledger import desk
-from ledger.database import Database
+from ledger.database import Database, StoreError
 from ledger.log import Entry, RecentShipments, history_of, load_shipments
 from ledger.migrations import migrate
 from ledger.surroundings import Neighbourhood, lockers_serving
@@ -35,6 +35,16 @@ class Dossier(NamedTuple):
     def all_texts(self, name: str) -> list[str]:
         """Oldest first."""
         return [texts[name] for texts in self.texts.values() if name in texts]
+
+    def note_of(self, scan_version: int) -> str:
+        return self.texts.get(scan_version, {}).get("note", "")
+
+    @property
+    def private(self) -> tuple[str, ...]:
+        """What must be masked before a model sees any text."""
+        customer = self.around.customer
+        contact = (customer.name, customer.phone, customer.email) if customer else ()
+        return (*filter(None, contact), *self.all_texts("address"))
 
 
 class Ledger:
@@ -93,6 +103,13 @@ class Ledger:
     def mode(self) -> desk.Mode | None:
         with self.reading() as connection:
             return desk.mode_of(connection)
+
+    def is_answering(self) -> bool:
+        try:
+            _ = self.mode
+        except StoreError:
+            return False
+        return True
 
     def secret(self, name: str) -> str:
         """A random key that is made once and kept in this database."""

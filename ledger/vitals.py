@@ -15,10 +15,6 @@ class ModelUse(NamedTuple):
     cost: float
 
 
-def is_answering(connection: Connection) -> bool:
-    return connection.scalar(select(1)) == 1
-
-
 def scans_by_outcome(connection: Connection) -> dict[str, int]:
     totals = select(tallies.c.outcome, func.sum(tallies.c.scans)).group_by(tallies.c.outcome)
     return dict(connection.execute(totals).all())

@@ -117,13 +117,11 @@ def _handled(finished: Finished, dossiers: dict[str, Dossier]) -> Handled:
     if stored is None or stored.decision.exception is None:
         return Handled(line, taken.shipment_id, taken.outcome)
     dossier, drafted = dossiers[stored.shipment_id], stored.message
-    customer = dossier.around.customer
-    contact = (customer.name, customer.phone, customer.email) if customer else ()
     return Handled(
         *(line, taken.shipment_id, taken.outcome, stored.decision),
         message=Message(drafted.channel, drafted.tone, drafted.text or "") if drafted else None,
         seconds=stored.seconds_taken,
-        note=dossier.texts.get(stored.decision.exception.scan_version, {}).get("note", ""),
-        customer=customer,
-        private=(*filter(None, contact), *dossier.all_texts("address")),
+        note=dossier.note_of(stored.decision.exception.scan_version),
+        customer=dossier.around.customer,
+        private=dossier.private,
     )

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.environment import OUR_SETTINGS
 from scripts.services import HOST, ServiceError, answers, free_port, run, wait_until
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -59,7 +60,7 @@ def check_serve(parceldesk: Path) -> None:
 def forget_settings() -> None:
     """A developer's own database, model or SMS account must play no part."""
     for name in list(os.environ):
-        if name.startswith(("PARCELDESK_", "OPENAI_", "TWILIO_", "PYTHONPATH")):
+        if name.startswith((*OUR_SETTINGS, "PYTHONPATH")):
             del os.environ[name]
 
 

@@ -12,7 +12,6 @@ from ledger.rejections import forget_rejections, rejection_ids, stored_rejection
 from ledger.vitals import rejections_kept
 
 PAGE_SIZE = 25
-_PER_TRANSACTION = 500
 
 router = page_router()
 
@@ -37,10 +36,7 @@ def retry(visit: Admin, id: Field, content: Field = "") -> Response:
 def retry_all(visit: Admin) -> Response:
     with visit.site.ledger.reading() as connection:
         ids = rejection_ids(connection)
-    taken = 0
-    for start in range(0, len(ids), _PER_TRANSACTION):
-        causes = visit.site.intake.retry(ids[start : start + _PER_TRANSACTION])
-        taken += sum(cause is None for cause in causes.values())
+    taken = sum(cause is None for cause in visit.site.intake.retry_in_batches(ids).values())
     return visit.go_to("/rejected", f"{counted(taken, 'row')} taken, {len(ids) - taken:,} still rejected.")
 
 

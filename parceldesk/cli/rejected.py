@@ -50,7 +50,6 @@ def retry(
     from ledger.desk import Mode
     from ledger.rejections import rejection_ids
     from parceldesk.console.rejections import show_retried
-    from parceldesk.file_run import BATCH_ROWS
     from parceldesk.jobs.worker import Worker
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_desk
@@ -61,9 +60,7 @@ def retry(
             kept = rejection_ids(connection)
         if unknown := sorted(set(ids or ()) - set(kept)):
             raise ParceldeskError(f"There is no rejection {unknown[0]!r}. `parceldesk rejected list` gives the ids.")
-        chosen, causes = ids or kept, {}
-        for start in range(0, len(chosen), BATCH_ROWS):
-            causes.update(desk.intake.retry(chosen[start : start + BATCH_ROWS]))
+        causes = desk.intake.retry_in_batches(ids or kept)
         if desk.mode is Mode.REHEARSAL:  # which seldom has a worker running
             Worker(desk.ledger, [desk.advising]).drain()
     show_retried(causes)

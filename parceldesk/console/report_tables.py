@@ -1,16 +1,14 @@
 """A report in the terminal."""
 
-import re
-
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
 from evaluation.reports.report import Badge, BarChart, Cell, LineChart, Notes, Report, Section, Table, cell_text
+from parceldesk.console.terminal import printable
 
 _COLOURS = {"plain": "bold", "good": "bold green", "warn": "bold yellow", "bad": "bold red"}
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _BAR_WIDTH = 30
 
 
@@ -78,4 +76,4 @@ def _cell(cell: Cell) -> Text:
 
 def _text(text: str, style: str = "") -> Text:
     """Neither rich's markup nor the terminal's escape codes act on a user's text."""
-    return Text(_CONTROLS.sub(" ", text), style)
+    return Text(printable(text.replace("\t", " ")), style)

@@ -43,21 +43,20 @@ def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim], with_texts
 
 def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | None:
     """None if that decision is no longer awaited."""
-    state, around, texts = dossier
+    state, around, _ = dossier
     exception, case, customer = state.awaiting, state.case, around.customer
     if exception is None or case is None or exception.decision_id != decision_id:
         return None
     parcel = circumstances_of(state, around, case.reported_at)
-    contact = (customer.name, customer.phone, customer.email) if customer else ()
     return Brief(
         shipment_id=state.shipment_id,
         status=exception.status,
-        note=texts.get(exception.scan_version, {}).get("note", ""),
+        note=dossier.note_of(exception.scan_version),
         reading=exception.reading,
         carried=exception.carried,
         circumstances=parcel,
         timeline=tuple(Sighting(mark.at, mark.status) for mark in state.trail.marks[-_TIMELINE_LENGTH:]),
-        private=(*filter(None, contact), *dossier.all_texts("address")),
+        private=dossier.private,
         channel=channel_for(customer, around.opted_out, parcel, policy),
         tone=tone_for(customer, parcel, policy),
         spent=case.spent,

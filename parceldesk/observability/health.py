@@ -9,8 +9,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
 
-from ledger import vitals
-from ledger.database import StoreError
 from ledger.store import Ledger
 from parceldesk import ParceldeskError
 from parceldesk.observability.metrics import CONTENT_TYPE, metrics_page
@@ -23,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def health(ledger: Ledger, checks: Checks) -> dict[str, bool]:
     """The process is healthy if every part is."""
-    return {"database": _answers(ledger)} | {part: check() for part, check in checks.items()}
+    return {"database": ledger.is_answering()} | {part: check() for part, check in checks.items()}
 
 
 @contextmanager
@@ -42,14 +40,6 @@ def monitoring(ledger: Ledger, checks: Checks, port: int | None = None) -> Itera
             yield
         finally:
             server.shutdown()
-
-
-def _answers(ledger: Ledger) -> bool:
-    try:
-        with ledger.reading() as connection:
-            return vitals.is_answering(connection)
-    except StoreError:
-        return False
 
 
 class _Server(ThreadingHTTPServer):
