@@ -110,6 +110,18 @@ class Situation(StrEnum):
     UNPLACED = "unplaced"
 
 
+AT_THE_DOOR = frozenset(
+    {
+        Situation.FIRST_ATTEMPT,
+        Situation.SECOND_ATTEMPT,
+        Situation.LAST_ATTEMPT,
+        Situation.LAST_ATTEMPT_NO_LOCKER,
+        Situation.LAST_ATTEMPT_PERISHABLE,
+        Situation.ADDRESS_NOT_FOUND,
+    }
+)
+
+
 class Concern(StrEnum):
     """What a priority or a trigger can ask about an exception."""
 

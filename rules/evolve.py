@@ -6,7 +6,7 @@ from typing import Any
 
 from playbook.vocabulary import Outcome, Resolution, Status
 from rules import events as e
-from rules.advice import DecidedBy, Move, Spend
+from rules.advice import Move, Spend
 from rules.state import Action, Case, Message, Shipment, WorkOrder
 from rules.terms import ActionKind, ActionStatus, Ending, Timer
 from rules.trail import Mark, Progress
@@ -57,7 +57,7 @@ def _starts_a_leg(scan: e.ScanRecorded, case: Case) -> bool:
 
 
 def _case_opened(state: Shipment, event: e.CaseOpened) -> Changes:
-    return {"case": Case(event.case_id, state.parcel.customer_id, event.at, event.history, reported_at=event.at)}
+    return {"case": Case(event.case_id, event.at, event.history, reported_at=event.at)}
 
 
 def _case_closed(state: Shipment, event: e.CaseClosed) -> Changes:
@@ -89,11 +89,11 @@ def _decided(state: Shipment, event: e.Decided) -> Changes:
     case = case._replace(decision=event, facts=event.facts)
     if plan.blocking:
         return changes | {"case": case, "message_id": None}
-    if event.decided_by in (DecidedBy.PERSON, DecidedBy.CUSTOMER):
+    if case.is_answered:
         case = case._replace(trip_allowed=plan.redelivers)
     on_its_way = plan.redelivers or plan.resolution is Resolution.PROCEED
     return changes | {
-        "case": case._replace(hold_expired=False),
+        "case": case._replace(in_force=event, hold_expired=False),
         "standing": None if on_its_way else plan.course,
         "unfit": changes["unfit"] and not on_its_way,  # only a person can have sent an unfit parcel on
         "message_id": None,

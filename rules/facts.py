@@ -76,11 +76,12 @@ NO_FACTS = NOTHING_READ.facts
 
 
 def combined(earlier: Facts, later: Facts) -> Facts:
-    """All that either reports. Where both speak, the worse damage, a possible fraud and otherwise the later wins."""
+    """All that either reports. Where both speak, the worse damage or delay, a possible fraud, or else the later wins."""
     if earlier == NO_FACTS:
         return later
     both = earlier.but(**later.model_dump(exclude_defaults=True))
     return both.but(
         damage=max(earlier.damage, later.damage, key=lambda damage: damage.rank),
+        delay_hours=max({earlier.delay_hours, later.delay_hours}, key=lambda hours: -1 if hours is None else hours),
         address=earlier.address if earlier.fraud else both.address,
     )

@@ -31,6 +31,7 @@ class Course(Frozen):
 
 HOLD = Course(resolution=Resolution.RESCHEDULE, steps=(Step.HOLD_AT_DEPOT,))
 PROCEED = Course(resolution=Resolution.PROCEED)
+REDELIVER = Course(resolution=Resolution.RESCHEDULE)
 
 
 class Circumstances(Frozen):
@@ -46,6 +47,7 @@ class Circumstances(Frozen):
     lockers: tuple[Locker, ...] = ()  # those in or serving the zip, with the slots free at that moment
     delivered: bool = False  # or returned: either way, no longer ours to move
     standing: Course | None = None  # a hold, reroute, return or replacement already under way
+    settled: bool = False  # trouble at a door no longer matters: it has been answered, or the parcel is going back
     replaced: bool = False
     credited: float = 0
     unfit: bool = False  # an earlier decision found it unfit to deliver

@@ -10,10 +10,11 @@ from rules.advice import DecidedBy
 from rules.commands import RefusedError, Rule, Surroundings
 from rules.decide import decide
 from rules.deciding.course import change_of_course
+from rules.deciding.rulings import vetoes_on_dismissal
 from rules.deciding.turn import Turn, circumstances_of
 from rules.facts import Damage
 from rules.lockers import consider_lockers
-from rules.plan import HOLD, Course
+from rules.plan import HOLD, REDELIVER, Course
 from rules.state import Shipment
 from rules.terms import Verdict
 
@@ -73,9 +74,9 @@ def options(state: Shipment, around: Surroundings, policy: Policy) -> list[Optio
 
 def preview(state: Shipment, around: Surroundings, policy: Policy, option: Option, words: str | None = None) -> Preview:
     """The ruling is really decided, on a copy, so what is shown cannot differ from what is done."""
-    vetoes: tuple[Veto, ...] = ()
+    turn = Turn(state, around, policy, around.now)
+    vetoes = vetoes_on_dismissal(turn) if option.verdict is Verdict.DISMISSED else ()
     if option.course:
-        turn = Turn(state, around, policy, around.now)
         vetoes = change_of_course(turn, option.course, DecidedBy.PERSON).vetoes_overridden
     ruling = Rule(state.shipment_id, "preview", state.revision, option.verdict, option.course, "preview", words)
     try:
@@ -94,7 +95,7 @@ def _courses(state: Shipment, decision: e.Decided, around: Surroundings, policy:
         unplaced = view.course.resolution is Resolution.REROUTE_TO_LOCKER and not view.course.locker_id
         if view.course.resolution is not Resolution.NOT_APPLICABLE and not unplaced:
             yield view.course
-    yield Course(resolution=Resolution.RESCHEDULE)
+    yield REDELIVER
     yield HOLD
     if decision.plan.silence:
         yield HOLD.but(steps=(Step.HOLD_AT_DEPOT, Step.ASK_CUSTOMER))

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from playbook.vocabulary import Channel, Person, Priority, Resolution, Situation
-from rules.advice import Spend
+from rules.advice import DecidedBy, Spend
 from rules.events import ActionRequested, Decided, ExceptionRaised, MessageDrafted
 from rules.facts import NO_FACTS, Facts
 from rules.plan import Call, Course, strongest
@@ -16,17 +16,22 @@ from rules.trail import Trail
 
 class Case(NamedTuple):
     case_id: str
-    customer_id: str | None
     opened_at: datetime
     history: int
     reported_at: datetime  # of its latest exception
     facts: Facts = NO_FACTS
     decision: Decided | None = None  # the latest that set or recommended a course
+    in_force: Decided | None = None  # the latest that was carried out
     spent: Spend = Spend()
     trip_allowed: bool = False
     hold_expired: bool = False
     ending: Ending | None = None
     closed_at: datetime | None = None
+
+    @property
+    def is_answered(self) -> bool:
+        """The customer or a person has set its course."""
+        return self.decision is not None and self.decision.decided_by in (DecidedBy.CUSTOMER, DecidedBy.PERSON)
 
 
 class WorkOrder(NamedTuple):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from playbook.calendar import add_business_days, is_business_day, local_day
 from playbook.schema import Policy, Row
-from playbook.vocabulary import Package, Person, Resolution, Situation, Step
+from playbook.vocabulary import AT_THE_DOOR, Package, Person, Resolution, Situation, Step
 from rules.credits import credit_due
 from rules.escalation import PERISHABLE_WAIT, POSSIBLE_FRAUD, STILL_BLOCKED, priority_of, triggered_calls
 from rules.facts import Damage, Facts, Reading
@@ -33,6 +33,10 @@ def plan_for(facts: Facts, parcel: Circumstances, policy: Policy) -> Plan:
         plan = plan.but(**dict(PROCEED if parcel.delivered else HOLD), silence=None)
         plan = plan.calling(*(veto_call(veto, policy) for veto in vetoes))
     plan = _costed(plan.but(by=_due_day(plan, facts, parcel, policy)), facts, parcel, policy)
+    return minding_perishables(plan, parcel, policy)
+
+
+def minding_perishables(plan: Plan, parcel: Circumstances, policy: Policy) -> Plan:
     return plan.calling(PERISHABLE_WAIT) if _would_spoil(plan, parcel, policy) else plan
 
 
@@ -97,6 +101,8 @@ def _calls(rows: dict[Situation, Row], facts: Facts, parcel: Circumstances, poli
 
 
 def _course_to_keep(situation: Situation, parcel: Circumstances) -> Course | None:
+    if parcel.settled and situation in AT_THE_DOOR:
+        return parcel.standing or PROCEED
     if parcel.standing is None or parcel.delivered:
         return None
     if parcel.standing.resolution is Resolution.REPLACE:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from playbook.schema import Policy
 from playbook.vocabulary import Person, Resolution, Veto
-from rules.credits import credit_due
 from rules.facts import Damage, Facts, Refusal
 from rules.inputs import Customer
 from rules.lockers import consider_lockers
@@ -14,8 +13,8 @@ from rules.situations import damage_of
 _MOVES = frozenset({Resolution.RESCHEDULE, Resolution.REROUTE_TO_LOCKER, Resolution.RETURN_TO_SENDER})
 
 
-def broken_vetoes(course: Course, facts: Facts, parcel: Circumstances, policy: Policy, credit: float = 0) -> list[Veto]:
-    return [veto for veto, broken in _checks(course, facts, parcel, policy, credit) if broken]
+def broken_vetoes(course: Course, facts: Facts, parcel: Circumstances, policy: Policy) -> list[Veto]:
+    return [veto for veto, broken in _checks(course, facts, parcel, policy) if broken]
 
 
 def veto_call(veto: Veto, policy: Policy) -> Call:
@@ -27,9 +26,7 @@ def may_text(customer: Customer, opted_out: bool, policy: Policy) -> bool:
     return consent and not opted_out
 
 
-def _checks(
-    course: Course, facts: Facts, parcel: Circumstances, policy: Policy, credit: float
-) -> Iterator[tuple[Veto, bool]]:
+def _checks(course: Course, facts: Facts, parcel: Circumstances, policy: Policy) -> Iterator[tuple[Veto, bool]]:
     resolution = course.resolution
     reroutes = resolution is Resolution.REROUTE_TO_LOCKER
     yield Veto.INELIGIBLE_LOCKER, reroutes and not _eligible(course.locker_id, parcel, policy)
@@ -43,8 +40,8 @@ def _checks(
     groundless_return = resolution is Resolution.RETURN_TO_SENDER and not may_return
     yield Veto.NO_GROUNDS, groundless_return or (course.redelivers and out_of_attempts)
 
-    replaced_twice = resolution is Resolution.REPLACE and parcel.replaced
-    yield Veto.OVER_COMPENSATION, replaced_twice or credit > credit_due(resolution, facts, parcel, policy)
+    # A course carries no amount: only `credit_due` sets one, so no credit can exceed the policy's.
+    yield Veto.OVER_COMPENSATION, resolution is Resolution.REPLACE and parcel.replaced
 
 
 def _eligible(locker_id: str | None, parcel: Circumstances, policy: Policy) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playbook.schema import Family, Policy, Row, Trigger
-from playbook.vocabulary import Concern, Package, Resolution, Situation
+from playbook.vocabulary import AT_THE_DOOR, Concern, Package, Resolution, Situation
 from rules.facts import AddressProblem, Damage, Facts, Refusal
 from rules.inputs import Locker
 from rules.plan import Circumstances
@@ -61,6 +61,8 @@ class Matter:
     def kept(self) -> Resolution | None:
         """The course already under way, where this exception is no reason to change it."""
         standing, situation = self.parcel.standing, next(iter(self.rows))
+        if self.parcel.settled and situation in AT_THE_DOOR:
+            return standing.resolution if standing else Resolution.PROCEED
         if standing and standing.resolution is Resolution.REPLACE:
             return Resolution.PROCEED if situation in _LEAVES_A_COURSE_ALONE | _NOTHING_TO_A_REPLACED_PARCEL else None
         passing = situation in _LEAVES_A_COURSE_ALONE and not self.parcel.delivered

@@ -8,7 +8,7 @@ from rules.deciding.effects import keep_slot_in, stand_down, withdraw_moves
 from rules.deciding.orders import raise_order
 from rules.deciding.turn import Turn
 from rules.escalation import OUTLASTS_DELIVERY, POSSIBLE_FRAUD, priority_of
-from rules.facts import NO_FACTS, AddressProblem, Facts, Reading, Refusal, Rival, combined
+from rules.facts import NO_FACTS, AddressProblem, Damage, Facts, Reading, Refusal, Rival, combined
 from rules.notes import carries_instructions
 from rules.plan import Call
 from rules.terms import Ending, Verdict
@@ -76,10 +76,13 @@ def _still_to_be_decided(turn: Turn, new: Facts) -> Facts:
     state, case = turn.state, turn.state.open_case
     if case is None:
         return NO_FACTS
+    is_decided = not state.awaiting and not state.blocked
     if turn.at < case.reported_at:
-        return case.facts
-    if not state.awaiting and not state.blocked:
-        return NO_FACTS
+        return NO_FACTS if is_decided and case.is_answered else case.facts
+    if is_decided:
+        # Asking for an address must not take the place of an unanswered question about damage.
+        still_asking = state.standing and state.standing.asks and case.facts.damage is not Damage.NONE
+        return Facts(damage=case.facts.damage) if still_asking and new.address is not AddressProblem.NONE else NO_FACTS
     if not new.counts_as_attempt:
         return case.facts
     # A driver has since stood at the door with the parcel.

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playbook.vocabulary import Channel, Resolution, Status, Step, Veto
+from playbook.vocabulary import Channel, Resolution, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.commands import RefusedError
 from rules.deciding.effects import is_held, keep_slot_in, release_message, request, stand_down
 from rules.deciding.orders import call_a_person
 from rules.deciding.turn import Turn
+from rules.facts import combined
 from rules.messages.compose import Letter, Occasion, compose, in_own_words
 from rules.messages.script import Cause, Script, Wording, channel_for, choices_in, script_for, tone_for
 from rules.plan import Course, Plan
@@ -60,8 +61,11 @@ def change_of_course(turn: Turn, course: Course, by: DecidedBy, trip_allowed: bo
     assert case
     assert case.decision
     parcel = turn.circumstances().but(trip_allowed=trip_allowed or case.trip_allowed, blocked=False)
-    plan = redirected(case.decision.plan, course, case.facts, parcel, turn.policy)
-    vetoes: list[Veto] = broken_vetoes(plan, case.facts, parcel, turn.policy)
+    plan, facts = case.decision.plan, case.facts
+    if plan.carries_on and case.in_force and course == turn.state.standing:
+        # Going on as before takes up the earlier question and its deadline again.
+        plan, facts = case.in_force.plan.but(priority=plan.priority), combined(case.in_force.facts, facts)
+    plan = redirected(plan, course, facts, parcel, turn.policy)
     return e.Decided(
         at=turn.at,
         decision_id=turn.new_id("dec"),
@@ -69,9 +73,9 @@ def change_of_course(turn: Turn, course: Course, by: DecidedBy, trip_allowed: bo
         decided_by=by,
         policy_version=turn.policy.fingerprint,
         plan=plan,
-        facts=case.facts,
+        facts=facts,
         circumstances=parcel,
-        vetoes_overridden=tuple(vetoes),
+        vetoes_overridden=tuple(broken_vetoes(plan, facts, parcel, turn.policy)),
     )
 
 

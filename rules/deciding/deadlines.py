@@ -14,6 +14,7 @@ from rules.deciding.turn import Turn
 from rules.escalation import NO_ANSWER, STALLED
 from rules.messages.script import Cause
 from rules.plan import HOLD, Course, Plan
+from rules.table import minding_perishables
 from rules.terms import Timer
 from rules.vetoes import veto_call
 
@@ -99,6 +100,7 @@ def _back_to_the_depot(turn: Turn) -> None:
     decision = change_of_course(turn, HOLD, DecidedBy.DEADLINE)
     pickup_by = add_business_days(turn.policy.calendar, turn.at, turn.policy.deadlines.depot_hold_business_days)
     plan = decision.plan.but(situation=Situation.LAST_ATTEMPT_NO_LOCKER, by=pickup_by, clauses=("D2", "D3"))
+    plan = minding_perishables(plan, decision.circumstances, turn.policy)
     carry_out(turn, decision.but(plan=plan), Voice(Cause.NOT_COLLECTED))
 
 

@@ -10,6 +10,7 @@ from rules.state import Message
 from rules.terms import ActionKind, ActionStatus, MessageStatus
 
 _OWED_WHATEVER_HAPPENS = frozenset({ActionKind.CREDIT, ActionKind.REPLACE})
+DIVERSIONS = frozenset({ActionKind.HOLD, ActionKind.REROUTE, ActionKind.RETURN})
 
 
 def request(
@@ -17,7 +18,7 @@ def request(
 ) -> None:
     """Dispatch is not told twice to do what it is already doing."""
     last = turn.state.last_move
-    if kind is not ActionKind.REDELIVER and last and (last.kind, last.locker_id) == (kind, details.get("locker_id")):
+    if kind in DIVERSIONS and last and (last.kind, last.locker_id) == (kind, details.get("locker_id")):
         return
     action_id = turn.new_id("act")
     turn.record(

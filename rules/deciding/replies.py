@@ -10,15 +10,14 @@ from rules.deciding.orders import call_a_person
 from rules.deciding.turn import Turn
 from rules.escalation import CUSTOMER_WROTE, NEW_ADDRESS, UNCLEAR_ANSWER
 from rules.messages.script import Cause, Choice
-from rules.plan import Call, Course
+from rules.plan import REDELIVER, Call, Course
 from rules.replies.reader import WANTS_DETAILS
 from rules.terms import MessageStatus, ReplyKind
 from rules.vetoes import veto_call
 
-_REDELIVER = Course(resolution=Resolution.RESCHEDULE)
 _COURSES = {
-    Choice.REDELIVER: _REDELIVER,
-    Choice.AS_IT_IS: _REDELIVER,
+    Choice.REDELIVER: REDELIVER,
+    Choice.AS_IT_IS: REDELIVER,
     Choice.LOCKER: Course(resolution=Resolution.REROUTE_TO_LOCKER),
     Choice.REPLACEMENT: Course(resolution=Resolution.REPLACE),
 }
@@ -65,7 +64,7 @@ def _course_asked_for(turn: Turn, reply: TakeReply) -> Course | None:
         return None
     if reply.choice in state.message.draft.choices:
         return _COURSES[reply.choice]
-    return _REDELIVER if reply.kind is ReplyKind.DETAILS and state.message.draft.promise in WANTS_DETAILS else None
+    return REDELIVER if reply.kind is ReplyKind.DETAILS and state.message.draft.promise in WANTS_DETAILS else None
 
 
 def _call_for(turn: Turn, reply: TakeReply) -> Call | None:

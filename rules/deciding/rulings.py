@@ -1,19 +1,17 @@
 """A person's ruling on a work order."""
 
-from playbook.vocabulary import Resolution
+from playbook.vocabulary import Resolution, Veto
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.commands import RefusedError, Rule, StaleError
 from rules.deciding.course import Voice, carry_out, change_of_course
-from rules.deciding.effects import keep_slot_in, request, stand_down
+from rules.deciding.effects import DIVERSIONS, keep_slot_in, request, stand_down
 from rules.deciding.orders import MAX_COMMENT_LENGTH, open_order
 from rules.deciding.turn import Turn
 from rules.messages.compose import MAX_EMAIL_LENGTH
-from rules.plan import Course
+from rules.plan import REDELIVER, Course
 from rules.state import WorkOrder
 from rules.terms import ActionKind, Ending, Verdict
-
-_DIVERSIONS = frozenset({ActionKind.HOLD, ActionKind.REROUTE, ActionKind.RETURN})
 
 
 def rule(turn: Turn, ruling: Rule) -> None:
@@ -31,6 +29,14 @@ def rule(turn: Turn, ruling: Rule) -> None:
             _dismiss(turn, order, ruling)
         case _:
             raise RefusedError("A person approves, overrides, dismisses or acknowledges.")
+
+
+def vetoes_on_dismissal(turn: Turn) -> tuple[Veto, ...]:
+    """Closing a case as no exception sends a diverted parcel out for delivery again."""
+    case = turn.state.open_case
+    if not (case and case.decision and _is_diverted(turn)):
+        return ()
+    return change_of_course(turn, REDELIVER, DecidedBy.PERSON).vetoes_overridden
 
 
 def _approve(turn: Turn, order: WorkOrder, ruling: Rule) -> None:
@@ -63,25 +69,34 @@ def _override(turn: Turn, order: WorkOrder, ruling: Rule) -> None:
 
 def _set_course(turn: Turn, order: WorkOrder, ruling: Rule, course: Course) -> None:
     decision = change_of_course(turn, course, DecidedBy.PERSON)
-    for veto in (turn.policy.vetoes[name] for name in decision.vetoes_overridden):
-        if not veto.overridable:
-            raise RefusedError(f"Clause {veto.clause} forbids that, and no one may override it.")
-        if not ruling.reason.strip():
-            raise RefusedError(f"Clause {veto.clause} forbids that. Give a reason to override it.")
+    _pass_vetoes(turn, ruling, decision.vetoes_overridden)
     _close(turn, order, ruling, ruling.verdict, course.resolution)
     carry_out(turn, decision, Voice(own_words=(ruling.message or "").strip() or None))
 
 
 def _dismiss(turn: Turn, order: WorkOrder, ruling: Rule) -> None:
+    _pass_vetoes(turn, ruling, vetoes_on_dismissal(turn))
     _close(turn, order, ruling, Verdict.DISMISSED, Resolution.NOT_APPLICABLE)
     if turn.state.open_case is None:
         return
     stand_down(turn, "closed as no exception")
     keep_slot_in(turn, None)
-    diverted = turn.state.last_move and turn.state.last_move.kind in _DIVERSIONS
-    if diverted and not turn.state.trail.progress.ended:
+    if _is_diverted(turn):
         request(turn, ActionKind.REDELIVER, order.priority)
     turn.record(e.CaseClosed(at=turn.at, ending=Ending.DISMISSED))
+
+
+def _is_diverted(turn: Turn) -> bool:
+    move = turn.state.last_move
+    return move is not None and move.kind in DIVERSIONS and not turn.state.trail.progress.ended
+
+
+def _pass_vetoes(turn: Turn, ruling: Rule, broken: tuple[Veto, ...]) -> None:
+    for veto in (turn.policy.vetoes[name] for name in broken):
+        if not veto.overridable:
+            raise RefusedError(f"Clause {veto.clause} forbids that, and no one may override it.")
+        if not ruling.reason.strip():
+            raise RefusedError(f"Clause {veto.clause} forbids that. Give a reason to override it.")
 
 
 def _close(turn: Turn, order: WorkOrder, ruling: Rule, verdict: Verdict, resolution: Resolution | None) -> None:

@@ -26,7 +26,7 @@ def record_scan(state: Shipment, command: RecordScan, around: Surroundings, poli
     overtaken = is_overtaken(trail, place)
     outcome = Outcome.DUPLICATE if duplicate else _outcome(command, overtaken)
     progress = progress_with(trail, mark, place, duplicate, policy.triage)
-    parcel = _learned(state.parcel, scan, around.digest)
+    parcel = _learned(state.parcel, scan, around.digest, is_late=place < len(trail.marks))
     recorded = e.ScanRecorded(
         at=scan.at,
         status=scan.status,
@@ -48,7 +48,10 @@ def record_scan(state: Shipment, command: RecordScan, around: Surroundings, poli
         return [recorded]  # nine scans in ten end here
     turn = Turn(state, around, policy, scan.at)
     turn.record(recorded)
-    _follow(turn, command, recorded, overtaken)
+    # A second delivery scan, such as a photo's upload, does not settle what was reported of the first.
+    if scan.status in CLOSING_STATUSES and not duplicate and not trail.progress.ended:
+        close_on_scan(turn, scan.status)
+    _follow(turn, command, recorded, state.version + 1, overtaken)
     return turn.events
 
 
@@ -58,10 +61,8 @@ def describe_parcel(turn: Turn, command: DescribeParcel) -> None:
         turn.record(e.ParcelDescribed(at=turn.at, parcel=parcel, texts=texts))
 
 
-def _follow(turn: Turn, command: RecordScan, recorded: e.ScanRecorded, overtaken: bool) -> None:
-    scan_version, facts = turn.state.version, command.reading.facts
-    if recorded.status in CLOSING_STATUSES and recorded.outcome is not Outcome.DUPLICATE:
-        close_on_scan(turn, recorded.status)
+def _follow(turn: Turn, command: RecordScan, recorded: e.ScanRecorded, scan_version: int, overtaken: bool) -> None:
+    facts = command.reading.facts
     if recorded.outcome is Outcome.EXCEPTION:
         reading = Reading(facts=_what_outlasts_delivery(facts)) if overtaken else command.reading
         raise_exception(turn, reading, recorded.status, scan_version, tuple(map(unquoted, command.scan.warnings)))
@@ -115,8 +116,8 @@ def _whole(scan: Scan) -> str:
     )
 
 
-def _learned(known: Parcel, told: Scan | ShipmentDetails, digest: Digest) -> Parcel | None:
-    """The parcel with these details added, or None if they add nothing."""
+def _learned(known: Parcel, told: Scan | ShipmentDetails, digest: Digest, is_late: bool = False) -> Parcel | None:
+    """The parcel with these details added, or None if they add nothing. A late scan only fills blanks."""
     merged = {
         "customer_id": told.customer_id or known.customer_id,
         "address_digest": digest(told.address) if told.address else known.address_digest,
@@ -125,6 +126,8 @@ def _learned(known: Parcel, told: Scan | ShipmentDetails, digest: Digest) -> Par
         "size": told.size or known.size,
         "carrier": told.carrier or known.carrier,
     }
+    if is_late:
+        merged |= known.model_dump(exclude_none=True)
     return None if merged == vars(known) else Parcel.model_validate(merged)
 
 

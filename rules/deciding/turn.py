@@ -5,10 +5,11 @@ from datetime import datetime
 from hashlib import blake2b
 
 from playbook.schema import Policy
-from playbook.vocabulary import Package, Tier
+from playbook.vocabulary import Package, Resolution, Status, Tier
 from rules.commands import Surroundings
 from rules.events import Event
 from rules.evolve import evolve
+from rules.facts import NO_FACTS
 from rules.inputs import Locker
 from rules.plan import Circumstances
 from rules.state import Shipment
@@ -48,6 +49,7 @@ def circumstances_of(state: Shipment, around: Surroundings, at: datetime) -> Cir
         lockers=tuple(_counting_own_slot(locker, state) for locker in around.lockers),
         delivered=progress.ended,
         standing=None if state.blocked else state.standing,
+        settled=_is_old_news(state) or _is_going_back(state),
         replaced=state.replaced,
         credited=state.credited,
         unfit=state.unfit,
@@ -55,6 +57,19 @@ def circumstances_of(state: Shipment, around: Surroundings, at: datetime) -> Cir
         hold_expired=bool(case and case.hold_expired),
         blocked=state.blocked,
     )
+
+
+def _is_old_news(state: Shipment) -> bool:
+    """The scan being decided is older than one that the customer or a person has dealt with."""
+    case, late = state.open_case, state.awaiting
+    return bool(case and late and case.is_answered and late.at < case.reported_at and late.carried == NO_FACTS)
+
+
+def _is_going_back(state: Shipment) -> bool:
+    case, standing = state.open_case, state.standing
+    if not (case and standing and standing.resolution is Resolution.RETURN_TO_SENDER):
+        return False
+    return any(mark.status is Status.RETURNING and mark.at >= case.opened_at for mark in state.trail.marks)
 
 
 def _counting_own_slot(locker: Locker, state: Shipment) -> Locker:

@@ -81,7 +81,7 @@ def test_acknowledging_a_notice_changes_nothing_else():
 
 
 def test_closing_as_no_exception_lets_the_held_parcel_go(broken):
-    broken.rule(Verdict.DISMISSED)
+    broken.rule(Verdict.DISMISSED, reason="The note was about another parcel")
     assert (broken.actions, broken.state.case.ending) == (["hold", "redeliver"], Ending.DISMISSED)
 
 
