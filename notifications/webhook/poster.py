@@ -1,6 +1,7 @@
 """Post JSON, signed by the Standard Webhooks scheme."""
 
 import socket
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -45,8 +46,7 @@ class Poster:
             with httpx.stream(
                 "POST", self.url, content=body, headers=headers, timeout=self.timeout, verify=_trusted()
             ) as response:
-                start = next(response.iter_bytes(MAX_ANSWER_BYTES), b"") if response.is_client_error else b""
-                return Answer(response.status_code, start.decode(errors="replace"))
+                return Answer(response.status_code, self._start_of(response) if response.is_client_error else "")
         except httpx.HTTPError:
             return Answer(None)
 
@@ -60,6 +60,15 @@ class Poster:
         except OSError:
             return False
         return True
+
+    def _start_of(self, response: httpx.Response) -> str:
+        """httpx times each read, so an answer that trickles needs a deadline of its own."""
+        start, deadline = b"", time.monotonic() + self.timeout
+        for chunk in response.iter_bytes():
+            start += chunk
+            if len(start) >= MAX_ANSWER_BYTES or time.monotonic() > deadline:
+                break
+        return start[:MAX_ANSWER_BYTES].decode(errors="replace")
 
     def _signature(self, key: str, body: bytes) -> dict[str, str]:
         if self.secret is None:
