@@ -95,10 +95,12 @@ def _make_a_share(desk: Desk, event_count: int, open_orders: int) -> None:
         intake.take_reference(kind, [(_ORIGIN, intake.read(kind, json.dumps(row))) for row in rows])
     scans = feed.scans(event_count, on_their_way=max(1, event_count // 40))
     storm_events = 6 * open_orders  # the scan, the case, the exception, the decision, the work order, the hold
-    while True:
-        _take(desk, batch := list(islice(scans, 200)))
+    for batch in iter(lambda: list(islice(scans, 200)), []):
+        _take(desk, batch)
         if _count_events(desk) + storm_events >= event_count:
             break
+    else:
+        raise RuntimeError("The feed ran out, so its scans were rejected.")
     desk.ledger.apply([Rule(each.shipment_id, "ada", each.revision, Verdict.APPROVED) for each in _open_orders(desk)])
     snow = {"status_code": "WEATHER_DELAY", "status_description": "Snow, road closed", "package_type": "PERISHABLE"}
     _take(desk, [row | snow | {"shipment_id": f"SNOW{n:06}"} for n, row in zip(range(open_orders), cycle(batch))])

@@ -76,7 +76,7 @@ NO_FACTS = NOTHING_READ.facts
 
 
 def combined(earlier: Facts, later: Facts) -> Facts:
-    """All that either reports. Where both speak, the worse damage or delay, a possible fraud, or else the later wins."""
+    """All that either reports. Where both speak, the worse damage or delay, a possible fraud, else the later wins."""
     if earlier == NO_FACTS:
         return later
     both = earlier.but(**later.model_dump(exclude_defaults=True))

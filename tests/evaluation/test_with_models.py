@@ -46,7 +46,8 @@ def test_the_rules_still_judge_when_the_model_does_not_and_the_report_says_so(se
     server.script("judge_adherence", failure)
     server.script("repair", failure)
     card = evaluated()
-    assert card["judge_questions_unanswered"] == 7
+    # Once the breaker trips, the other judge's questions go unasked too.
+    assert card["judge_questions_unanswered"] == 13 - len(server.asked("judge_coherence")) >= 7
     assert (card["figures"]["adherence"]["count"], len(card["label_conflicts"])) == (7, 1)
 
 

@@ -78,7 +78,8 @@ def test_every_table_with_text_is_either_erased_or_declared_free_of_personal_dat
 def model(monkeypatch):
     def chatty(request):
         answer = sensible(request)
-        return answer | {"reasoning": "She keeps a Narwhal."} if "reasoning" in answer else answer
+        is_hers = "reasoning" in answer and HERS["note"] in request.user
+        return answer | {"reasoning": "She keeps a Narwhal."} if is_hers else answer
 
     with FakeOpenAI(chatty) as server:
         for name, value in server.env.items():
