@@ -39,7 +39,7 @@ def test_metrics_give_the_depth_and_age_of_waiting_work(any_depot):
 
 def test_model_cost_is_that_of_the_last_day(depot):
     call = {"shipment_id": "S1", "version": 1, "step": "resolution", "model": "small", "verdict": "", "tokens": 100}
-    call |= {"cost": 0.25, "seconds": 1, "seconds": 1.0, "shared": False, "first_answer": True}
+    call |= {"cost": 0.25, "seconds": 1, "shared": False, "first_answer": True}
     for number in range(3):
         depot.clock.advance(hours=13)
         with depot.ledger.transaction() as transaction:
