@@ -123,6 +123,18 @@ def test_a_page_gone_stale_gets_409_and_the_newer_facts(depot, clock, maya):
     assert maya.rule(stale, "approved").status == 200
 
 
+@pytest.mark.parametrize("typed", [{}, {"message": "We will ring you today."}], ids=["untouched", "edited"])
+def test_after_a_409_the_message_is_the_new_draft_unless_the_person_had_edited_it(depot, clock, maya, typed):
+    depot.scan("ATTEMPTED", "Nobody home, aggressive dog tried to bite me")
+    page = maya.case()
+    clock.advance(hours=1)
+    depot.scan("DAMAGED", "Box is leaking, contents broken")
+    stale = maya.rule(page, "approved", **typed)
+    old, new = (each.form("/shipment/rule", option="approved") for each in (page, stale))
+    assert (stale.status, new["drafted"] != old["drafted"]) == (409, True)
+    assert new["message"] == typed.get("message", new["drafted"])
+
+
 def test_whoever_comes_second_is_told_who_was_first_and_keeps_their_words(depot, maya, tom):
     depot.scan("EXCEPTION")
     page = maya.case()
