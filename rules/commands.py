@@ -100,6 +100,7 @@ class Assign(Command):
 @dataclass(slots=True)
 class Snooze(Command):
     by: str
+    revision: int
     until: datetime | None
 
 

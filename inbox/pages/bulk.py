@@ -68,8 +68,11 @@ def claim(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
 @router.post("/queue/snooze")
 def snooze(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
     until = visit.site.ledger.clock() + SNOOZE
-    listed = _as_shown(visit, chosen)
-    return _for_each(visit, queue, listed, lambda order: Snooze(order.shipment_id, visit.name, until), "Snoozed")
+
+    def snoozing(order: Listed) -> Snooze:
+        return Snooze(order.shipment_id, visit.name, order.revision, until)
+
+    return _for_each(visit, queue, _as_shown(visit, chosen), snoozing, "Snoozed")
 
 
 def _matching(visit: Visit, place: Place) -> list[Listed]:
@@ -111,7 +114,7 @@ def _apply(visit: Visit, commands: Sequence[Command]) -> list[Miss]:
     misses = []
     for applied in visit.site.ledger.apply(commands):
         if isinstance(applied.error, RefusedError):
-            misses.append(Miss(applied.state.shipment_id, applied.error))
+            misses.append(Miss(applied.shipment_id, applied.error))
         elif applied.error:
             raise applied.error
     return misses

@@ -89,10 +89,14 @@ def assign(visit: Operator, id: Field, assignee: Field = "", queue: Field = "") 
 
 @router.post("/shipment/snooze")
 def snooze(
-    visit: Operator, id: Field, minutes: Annotated[int, Form(ge=0, le=max(SNOOZES))], queue: Field = ""
+    visit: Operator,
+    id: Field,
+    revision: Annotated[int, Form()],
+    minutes: Annotated[int, Form(ge=0, le=max(SNOOZES))],
+    queue: Field = "",
 ) -> Response:
     until = visit.site.ledger.clock() + timedelta(minutes=minutes) if minutes else None
-    return _do(visit, Snooze(id, visit.name, until), queue)
+    return _do(visit, Snooze(id, visit.name, revision, until), queue)
 
 
 @router.post("/shipment/comment")

@@ -67,7 +67,7 @@ def assign(turn: Turn, command: c.Assign) -> None:
 
 
 def snooze(turn: Turn, command: c.Snooze) -> None:
-    open_order(turn)
+    order_as_shown(turn, command.revision)
     turn.record(e.WorkOrderSnoozed(at=turn.at, by=command.by, until=command.until))
 
 
@@ -84,6 +84,13 @@ def open_order(turn: Turn) -> WorkOrder:
         return order
     closed_by = turn.state.order and turn.state.order.closed_by
     raise c.StaleError(f"{closed_by} has already closed this work order." if closed_by else "No work order is open.")
+
+
+def order_as_shown(turn: Turn, revision: int) -> WorkOrder:
+    order = open_order(turn)
+    if revision != turn.state.revision:
+        raise c.StaleError("The case has changed since this was shown. Look at it again.")
+    return order
 
 
 def _priority_so_far(turn: Turn) -> Priority:

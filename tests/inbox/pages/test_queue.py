@@ -44,6 +44,17 @@ def test_a_snoozed_work_order_comes_back_by_itself(depot, clock, maya):
     assert maya.get("/").listed == ["S1"]
 
 
+def test_a_snooze_meant_for_a_notice_does_not_hide_the_urgent_order_that_it_became(depot, clock, maya):
+    depot.scan("ATTEMPTED", "Nobody home", attempt_number=3)
+    queue, case = maya.get("/", tray="notices"), maya.case()
+    clock.advance(hours=1)
+    depot.scan("ATTEMPTED", "Man threatened me with a knife")
+    assert maya.post("/queue/snooze", queue.form("/queue/review"), chosen=queue.ticks).status == 409
+    stale = maya.submit(case, "/shipment/snooze", minutes=1440)
+    assert (stale.status, "The case has changed" in stale.text) == (409, True)
+    assert maya.get("/").listed == ["S1"]
+
+
 def test_a_claim_does_not_take_a_colleagues_work_but_an_assignment_does(depot, maya, tom):
     depot.scan("LOST")
     shown = maya.case()
