@@ -18,6 +18,10 @@ class Mode(StrEnum):
     LIVE = "live"
 
 
+class ModeError(StoreError):
+    """Rehearsal and live would be mixed."""
+
+
 class Noted(StrEnum):
     LAST_SCAN = "last_scan_at"
     LAST_ERASURE = "last_erasure_at"
@@ -66,6 +70,6 @@ def mode_of(connection: Connection) -> Mode | None:
 
 def check_mode(stamped: Mode | None, wanted: Mode) -> None:
     if stamped is Mode.REHEARSAL and wanted is Mode.LIVE:
-        raise StoreError("This database is a rehearsal and cannot go live. Use a new one, or stay in rehearsal.")
+        raise ModeError("This database is a rehearsal and cannot go live. Use a new one, or stay in rehearsal.")
     if stamped is Mode.LIVE and wanted is Mode.REHEARSAL:
-        raise StoreError("This database is live and cannot hold a rehearsal. Use a new one, or run live.")
+        raise ModeError("This database is live and cannot hold a rehearsal. Use a new one, or run live.")

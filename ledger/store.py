@@ -48,9 +48,13 @@ class Dossier(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, database: Database, policy: Policy, clock: Clock = wall_clock) -> None:
+    def __init__(
+        self, database: Database, policy: Policy, clock: Clock = wall_clock, mode: desk.Mode | None = None
+    ) -> None:
+        """With a `mode`, nothing is written once the database is stamped the other way."""
         self.database, self.policy, self.clock = database, policy, clock
         self._recent = RecentShipments()
+        self._unconfirmed_mode = mode
         migrate(database)
         self.digest = desk.keyed_digest(self.secret("digest_key"))
 
@@ -60,6 +64,7 @@ class Ledger:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         with self.database.writing() as connection:
+            self._confirm_mode(connection)
             transaction = Transaction(connection, self.clock(), self.policy, self.digest, self._recent)
             yield transaction
         self._recent.keep(transaction.changed.values())
@@ -104,6 +109,11 @@ class Ledger:
         with self.reading() as connection:
             return desk.mode_of(connection)
 
+    def check_mode(self) -> None:
+        if self._unconfirmed_mode:
+            with self.reading() as connection:
+                self._confirm_mode(connection)
+
     def is_answering(self) -> bool:
         try:
             _ = self.mode
@@ -118,3 +128,9 @@ class Ledger:
                 return known
         with self.database.writing() as connection:
             return desk.secret(connection, name)
+
+    def _confirm_mode(self, connection: Connection) -> None:
+        """Another process may be the one to stamp the database. A stamp never changes, so one sight of it is enough."""
+        if (wanted := self._unconfirmed_mode) and (stamped := desk.mode_of(connection)):
+            desk.check_mode(stamped, wanted)
+            self._unconfirmed_mode = None

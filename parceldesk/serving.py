@@ -3,7 +3,10 @@
 import signal
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import Event
 
 import uvicorn
 
@@ -54,5 +57,19 @@ def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
     # Uvicorn raises the signal again once it has stopped, which must not cut the worker short.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Serving {desk.ledger.database} ({desk.mode}) at {address_of(listener)}", file=sys.stderr, flush=True)
-    with suppress(KeyboardInterrupt), worker.running():
-        uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    with suppress(KeyboardInterrupt), worker.running(), _while_the_mode_holds(desk, server):
+        server.run([listener])
+
+
+@contextmanager
+def _while_the_mode_holds(desk: Desk, server: uvicorn.Server) -> Iterator[None]:
+    stopped = Event()
+    with ThreadPoolExecutor(1) as pool:
+        watch = pool.submit(desk.watch_mode, until=stopped)
+        watch.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        try:
+            yield
+        finally:
+            stopped.set()
+    watch.result()

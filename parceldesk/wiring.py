@@ -1,12 +1,13 @@
 """The one place where the parts are put together."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Event
 
-from ledger.database import Database, StoreError
-from ledger.desk import Mode, check_mode
+from ledger.database import Database, StoreError, StoreUnavailableError
+from ledger.desk import Mode
 from ledger.intake import Intake
 from ledger.store import Clock, Ledger, wall_clock
 from parceldesk.jobs.advising import advising_lane
@@ -14,6 +15,8 @@ from parceldesk.jobs.lanes import Lane
 from parceldesk.settings import DEFAULT_DB, Settings
 from playbook.schema import Policy
 from rules.normalise import Normaliser
+
+_WATCH_SECONDS = 1
 
 
 @dataclass
@@ -34,6 +37,12 @@ class Desk:
     def advising(self) -> Lane:
         return advising_lane(self.ledger, self.settings)
 
+    def watch_mode(self, until: Event) -> None:
+        """Waits, and raises if another process stamps the database the other way meanwhile."""
+        while not until.wait(_WATCH_SECONDS):
+            with suppress(StoreUnavailableError):
+                self.ledger.check_mode()
+
 
 @contextmanager
 def open_desk(
@@ -44,8 +53,6 @@ def open_desk(
     with closing(Database(settings.db or DEFAULT_DB)) as database:
         if not create and not database.exists:
             raise StoreError(f"There is no database at {database}. Name one with --db or PARCELDESK_DB.")
-        ledger = Ledger(database, policy, clock)
-        stamped = ledger.mode
-        if mode:
-            check_mode(stamped, mode)
-        yield Desk(settings, ledger, mode or stamped or Mode.REHEARSAL)
+        ledger = Ledger(database, policy, clock, mode)
+        ledger.check_mode()
+        yield Desk(settings, ledger, mode or ledger.mode or Mode.REHEARSAL)

@@ -11,6 +11,7 @@ from fastapi.routing import APIRoute
 from inbox.site import url
 from inbox.visits import LoginNeededError, PageError, Visit, from_our_own_form, logged_in
 from ledger.database import StoreUnavailableError
+from ledger.desk import ModeError
 
 
 def page_router(public: bool = False) -> APIRouter:
@@ -37,6 +38,8 @@ class _PageRoute(APIRoute):
             except RequestValidationError as error:
                 field = error.errors()[0]["loc"][-1]
                 return problem_page(request, HTTPStatus.BAD_REQUEST, f"The value of “{field}” is missing or wrong.")
+            except ModeError as error:
+                return problem_page(request, HTTPStatus.CONFLICT, str(error))
             except StoreUnavailableError:
                 message = "The database is not answering. Go back and try again in a moment."
                 return problem_page(request, HTTPStatus.SERVICE_UNAVAILABLE, message)

@@ -38,7 +38,7 @@ def worker(
     with _process("worker", db, playbook, rehearsal) as desk:
         jobs = worker_for(desk)
         with jobs.running(), monitoring(desk.ledger, {"jobs": lambda: jobs.is_alive}, port):
-            stopping.wait()
+            desk.watch_mode(until=stopping)
 
 
 def consume(

@@ -10,6 +10,7 @@ from threading import Event, Thread
 
 from ledger import jobs
 from ledger.database import StoreUnavailableError
+from ledger.desk import ModeError
 from ledger.jobs import Claim
 from ledger.store import Ledger
 from parceldesk.jobs.lanes import LEASE, Chore, Lane, Result, attempt, settle
@@ -132,7 +133,7 @@ def _claim(ledger: Ledger, lane: Lane, limit: int) -> list[Claim]:
 def _surviving(stopping: Event) -> Iterator[None]:
     try:
         yield
-    except StoreUnavailableError as error:
+    except (StoreUnavailableError, ModeError) as error:
         log.warning("%s", error)
         stopping.wait(1)
     except Exception:
