@@ -33,17 +33,17 @@ class StartedSend(NamedTuple):
 
 
 def is_catching_up(connection: Connection, now: datetime) -> bool:
-    """Whether a consumer that is behind, or any file that is loading, holds a lease."""
+    """Whether a consumer that is behind, or any loader of a backlog, holds a lease."""
     leases = select(desk.c.value).where(desk.c.name.startswith(Noted.CATCHING_UP_UNTIL))
     return any(now < datetime.fromisoformat(until) for until in connection.scalars(leases))
 
 
-def note_loading(connection: Connection, file: str, until: datetime) -> None:
-    write(connection, desk, [{"name": _lease_of(file), "value": until.isoformat()}], IfPresent.REPLACE)
+def note_loading(connection: Connection, loader: str, until: datetime) -> None:
+    write(connection, desk, [{"name": _lease_of(loader), "value": until.isoformat()}], IfPresent.REPLACE)
 
 
-def note_loaded(connection: Connection, file: str) -> None:
-    connection.execute(delete(desk).where(desk.c.name == _lease_of(file)))
+def note_loaded(connection: Connection, loader: str) -> None:
+    connection.execute(delete(desk).where(desk.c.name == _lease_of(loader)))
 
 
 def is_held_back(connection: Connection, now: datetime) -> bool:
@@ -121,8 +121,8 @@ def messages_by_status(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(select(messages.c.status, func.count()).group_by(messages.c.status)).all())
 
 
-def _lease_of(file: str) -> str:
-    return f"{Noted.CATCHING_UP_UNTIL}:{file}"
+def _lease_of(loader: str) -> str:
+    return f"{Noted.CATCHING_UP_UNTIL}:{loader}"
 
 
 def _is(attempt: Attempt) -> ColumnElement[bool]:

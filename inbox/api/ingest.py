@@ -1,16 +1,18 @@
 """Scans and reference data in, with a result for each row."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from inbox.api.access import TheIntake, needs
 from inbox.api.bodies import MAX_ROWS, Body, rows_in
 from inbox.api.problems import problems
+from ledger.holds import hold, release
 from ledger.intake import Intake, Kind, Reference, ReferenceKind, prepare
 from ledger.rejections import Origin
+from ledger.tokens import Token
 from playbook.vocabulary import Outcome
 from rules.inputs import SCAN_COLUMNS, Customer, Locker, Rejection
 from rules.normalise import Parsed
@@ -21,6 +23,14 @@ router = APIRouter(tags=["ingest"], dependencies=[needs("ingest")], responses=pr
 _SHIPMENT_COLUMNS = (
     *("shipment_id", "customer_id", "delivery_address", "zip_code", "package_type", "package_size", "carrier"),
 )
+
+CatchingUp = Annotated[
+    bool | None,
+    Query(
+        description="`true` holds timers, messages and actions for 10 minutes, while a backlog is posted. "
+        "`false` ends this token's hold once these rows are committed."
+    ),
+]
 
 
 class ScanResult(BaseModel):
@@ -80,10 +90,17 @@ _LOCKERS = _takes(
 
 
 @router.post("/scans", openapi_extra=_SCANS)
-def post_scans(body: Body, intake: TheIntake) -> ScanResults:
+def post_scans(
+    token: Annotated[Token, needs("ingest")], body: Body, intake: TheIntake, catching_up: CatchingUp = None
+) -> ScanResults:
     """The answer comes once every row is committed. Sending the same rows again changes nothing."""
     rows = [prepare(intake.read_scan(row)) for row in rows_in(body, "scans")]
+    loader = f"token:{token.name}"
+    if catching_up:
+        hold(intake.ledger, loader)
     taken = intake.take_scans([(_origin(index), row) for index, row in enumerate(rows)])
+    if catching_up is False:  # not when it is left out, since today's scans may be coming in under the same token
+        release(intake.ledger, loader)
     rejected = sum(each.outcome is Outcome.REJECTED for each in taken)
     results = [ScanResult(**each._asdict()) for each in taken]
     return ScanResults(accepted=len(taken) - rejected, rejected=rejected, results=results)

@@ -9,7 +9,7 @@ from ledger.outbox import is_catching_up
 from parceldesk import backlog
 from parceldesk.file_run import run_file
 from streams.files import FileError
-from tests.api import eventually
+from tests.api import client_for, eventually
 
 
 def write_scans(path, loop, *scans):
@@ -96,3 +96,22 @@ def test_a_slow_load_keeps_its_hold_and_one_that_dies_loses_it_after_ten_minutes
     assert held(loop)
     loop.clock.advance(minutes=10)
     assert not held(loop)
+
+
+def test_a_backlog_posted_to_the_api_sends_nothing_of_a_case_that_a_later_request_settles(loop, twilio, dispatch):
+    api = client_for(loop)
+    api.post("/scans?catching_up=true", json=loop.row("ATTEMPTED", "Nobody home", timestamp="2026-03-03 08:00"))
+    loop.work()
+    api.post("/scans?catching_up=false", json=loop.row("DELIVERED"))
+    assert not held(loop)
+    loop.work()
+    assert (twilio.messages, dispatch.posts, loop.state().case.ending) == ([], [], "delivered")
+
+
+def test_an_api_hold_is_ended_only_by_its_own_token_saying_so_or_by_ten_minutes_of_silence(any_loop):
+    loader, other = client_for(any_loop, "loader"), client_for(any_loop, "other")
+    for api, query in ((loader, "?catching_up=true"), (loader, ""), (other, "?catching_up=false")):
+        assert api.post(f"/scans{query}", json=[]).status_code == 200
+        assert held(any_loop)
+    any_loop.clock.advance(minutes=10)
+    assert not held(any_loop)
