@@ -1,5 +1,6 @@
 """Parceldesk's Python API. Every other module, in this package and beside it, is internal."""
 
+import warnings
 from collections.abc import Iterator
 from os import PathLike
 from typing import Any
@@ -22,7 +23,10 @@ def run(
     playbook: _Path | None = None,
     live: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """Do what `parceldesk run` does, yielding a record for each row. Work is done as the records are taken."""
+    """Do what `parceldesk run` does, yielding a record for each row. Work is done as the records are taken.
+
+    A customer or locker row that is rejected gives a `UserWarning`.
+    """
     from pathlib import Path
 
     from ledger.desk import Mode
@@ -34,6 +38,8 @@ def run(
     with as_parceldesk_errors():
         settings = load_settings(db=str(db), playbook=playbook)
         with open_desk(settings, Mode.LIVE if live else Mode.REHEARSAL) as desk:
-            import_beside(desk, *(Path(path) if path else None for path in (customers, lockers)))
+            for imported in import_beside(desk, *(Path(path) if path else None for path in (customers, lockers))):
+                for problem in imported.rejected:
+                    warnings.warn(f"Rejected {problem}", stacklevel=2)
             for batch in run_file(desk, Path(events)):
                 yield from (finished.record for finished in batch)
