@@ -81,6 +81,12 @@ def postpone(connection: Connection, claim: Claim, until: datetime, counts_as_fa
     connection.execute(postponed.where(_still_held(connection, [claim])))
 
 
+def release(connection: Connection, claims: Collection[Claim]) -> None:
+    """As if they had never been claimed."""
+    released = update(jobs).values(leased_until=None, token=None, attempts=jobs.c.attempts - 1)
+    connection.execute(released.where(_still_held(connection, claims)))
+
+
 def depths(connection: Connection, now: datetime) -> list[Depth]:
     query = select(jobs.c.kind, func.count(), func.min(jobs.c.due_at)).where(jobs.c.due_at <= now).group_by(jobs.c.kind)
     return [Depth(*row) for row in connection.execute(query)]

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
-from datetime import timedelta
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger import jobs
+from ledger.database import StoreError
 from ledger.decisions import StoredDecision, decisions_by_id
 from ledger.desk import Mode
 from ledger.intake import ReferenceKind, Taken, prepare
 from ledger.records import Record, decision_record, record_of
 from ledger.rejections import Origin
+from ledger.store import Ledger
 from parceldesk.backlog import loading
-from parceldesk.jobs.lanes import Done, Result, attempt, settle
+from parceldesk.jobs.lanes import LEASE, Done, Result, attempt, settle
+from parceldesk.leases import renewing
 from parceldesk.wiring import Desk
 from rules.commands import RecordScan
 from rules.inputs import Rejection, Scan
@@ -24,7 +26,7 @@ from rules.react import JobKind
 from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
-_WHILE_WE_DECIDE = timedelta(minutes=30)
+RENEW_EVERY = LEASE / 3
 
 Progress = Callable[[int, int | None], None]  # rows done, of a total that is unknown while the file is being read
 Line = tuple[int, RecordScan | Rejection]
@@ -115,15 +117,33 @@ def _decide(desk: Desk, shipment_ids: Collection[str] | None) -> None:
     """The agents work in priority order. Their advice is applied in scan order, so the earlier scan gets the slot."""
     lane = desk.advising
     with desk.ledger.transaction() as transaction:
-        until = transaction.now + _WHILE_WE_DECIDE
+        until = transaction.now + LEASE
         claims = jobs.take_over(transaction.connection, JobKind.ADVISE, shipment_ids, BATCH_ROWS, until)
+    if not claims:
+        return
     shares = [claims[start : start + lane.batch] for start in range(0, len(claims), lane.batch)]
-    with ThreadPoolExecutor(lane.concurrency) as pool:
+    with _holding(desk.ledger, claims), ThreadPoolExecutor(lane.concurrency) as pool:
         work = pool.map if lane.concurrency > 1 else map
         results = [result for share in work(partial(attempt, lane), shares) for result in share]
-    if results:
-        results.sort(key=lambda result: result.claim.job_id)
-        settle(desk.ledger, lane, [_now_or_never(desk, result) for result in results])
+    results.sort(key=lambda result: result.claim.job_id)
+    settle(desk.ledger, lane, [_now_or_never(desk, result) for result in results])
+
+
+@contextmanager
+def _holding(ledger: Ledger, claims: Collection[jobs.Claim]) -> Iterator[None]:
+    """A run that is interrupted hands its exceptions to the workers at once, and one that is killed within a lease."""
+
+    def renew() -> None:
+        with ledger.transaction() as transaction:
+            jobs.renew(transaction.connection, claims, transaction.now + LEASE)
+
+    try:
+        with renewing(renew, RENEW_EVERY):
+            yield
+    except BaseException:
+        with suppress(StoreError), ledger.transaction() as transaction:
+            jobs.release(transaction.connection, claims)
+        raise
 
 
 def _now_or_never(desk: Desk, result: Result) -> Done:

@@ -5,6 +5,8 @@ import resource
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,11 @@ import parceldesk as api
 from benchmarks import feed
 from ledger.database import Database
 from ledger.records import COLUMNS
+from ledger.tables.operations import jobs
+from parceldesk.file_run import run_file
+from parceldesk.jobs.lanes import LEASE
 from playbook.loader import default_policy
+from tests.api import eventually
 from tests.depot import parceldesk
 
 HEADER = "shipment_id,timestamp,status_code,status_description,customer_id,zip_code,package_size,attempt_number\n"
@@ -122,6 +128,16 @@ def test_the_python_api_raises_its_one_error():
         list(api.run("missing.csv", db="desk.db"))
 
 
+def test_the_python_api_warns_of_each_rejected_customer_and_locker():
+    customers = write("customers.csv", "customer_id,tier\nC1,VIP\nC2,EMPEROR\n")
+    columns = "locker_id,address,zip_code,capacity_status,operating_hours,max_package_size\n"
+    lockers = write("lockers.csv", columns + "L1,5 Market Square,60601,AVAILABLE,24 hours,COLOSSAL\n")
+    with pytest.warns(UserWarning, match="Rejected") as warned:
+        assert len(by_line(DAY, customers=customers, lockers=lockers)) == 5
+    places = [str(each.message).partition(":")[0] for each in warned]
+    assert places == ["Rejected customers.csv line 3", "Rejected lockers.csv line 2"]
+
+
 def test_users_text_stays_text_in_a_spreadsheet_and_a_terminal():
     scans = write("scans.csv", HEADER + "=1+1,2026-03-03T10:00,LOST,,,,,\n[red]x[/b],2026-03-03T10:00,LOST,,,,,\n")
     assert "[red]x[/b]" in parceldesk("run", scans, "--db", "desk.db").stdout
@@ -179,6 +195,35 @@ def test_a_run_that_died_between_taking_scans_and_deciding_them_is_finished_by_t
             by_line(DAY)
     by_line(DAY)
     assert [record["shipment_id"] for record in records_of(parceldesk("export", "--db", "desk.db"))] == ["B", "A"]
+
+
+def run_live_with(depot, work):
+    depot.desk.advising, usual = replace(depot.desk.advising, work=work), depot.desk.advising
+    try:
+        return list(run_file(depot.desk, Path(write("scans.csv", HEADER + "S1,2026-03-03T09:00,LOST,,,,,\n"))))
+    finally:
+        depot.desk.advising = usual
+
+
+def test_an_interrupted_run_leaves_its_exceptions_to_a_worker_at_once(any_depot):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_live_with(any_depot, interrupted)
+    any_depot.advise()
+    assert any_depot.state().blocked
+
+
+def test_a_slow_run_keeps_its_exceptions_on_a_lease_as_short_as_a_workers(depot, clock, monkeypatch):
+    def slowly(claims, work=depot.desk.advising.work):
+        clock.advance(hours=1)
+        eventually(lambda: [job.leased_until for job in depot.rows(jobs)] == [clock() + LEASE], 10)
+        return work(claims)
+
+    monkeypatch.setattr("parceldesk.file_run.RENEW_EVERY", timedelta(milliseconds=20))
+    ((finished,),) = run_live_with(depot, slowly)
+    assert finished.record["decided_by"] == "rules"
 
 
 def test_a_full_disk_gives_a_plain_error_and_loses_nothing_acknowledged(big_day):
