@@ -20,7 +20,7 @@ History = Mapping[int, Event]  # one shipment's events by version, oldest first
 def labelled_scans(shipment_id: str, history: History) -> Iterator[dict[str, object]]:
     """Every scan of the shipment, since the earlier ones set its attempts. Nothing if no ruling is about a scan."""
     rulings = {version: closed for version, _, closed in rulings_in(history)}
-    if not rulings or any(isinstance(event, ShipmentErased) for event in history.values()):
+    if not rulings or any(map(_lost_its_texts, history.values())):
         return
     parcel = Parcel()
     for version, event in history.items():
@@ -40,6 +40,13 @@ def rulings_in(history: History) -> Iterator[tuple[int, Decided, WorkOrderClosed
             if last and last.exception and last.plan.calls and event.by and event.resolution:
                 yield last.exception.scan_version, last, event
             last = None
+
+
+def _lost_its_texts(event: Event) -> bool:
+    """To erasure or retention. Without the note, a ruling would be held against a scan that nobody saw."""
+    if isinstance(event, ScanRecorded):
+        return bool(event.note_digest) and "note" not in (event.texts or {})
+    return isinstance(event, ShipmentErased)
 
 
 def _scan(scan: ScanRecorded, parcel: Parcel) -> dict[str, object]:

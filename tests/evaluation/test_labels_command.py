@@ -1,5 +1,6 @@
 import csv
 
+from ledger.retention import expire_texts
 from rules.commands import EraseShipment
 from tests.evaluation.commands import as_json, command, rule, saved
 
@@ -31,4 +32,14 @@ def test_an_erased_shipment_is_not_exported(depot):
     rule(depot, "S1", "approved")
     assert "S1" in command("labels", "--db", "desk.db")
     depot.ledger.execute(EraseShipment("S1"))
+    assert "S1" not in command("labels", "--db", "desk.db")
+
+
+def test_a_shipment_whose_notes_have_expired_is_not_exported(depot):
+    depot.scan("LOST", "Not on the van")
+    rule(depot, "S1", "approved")
+    depot.work()
+    depot.clock.advance(days=100)
+    assert "S1" in command("labels", "--db", "desk.db")
+    assert sum(expire_texts(depot.ledger, depot.clock()))
     assert "S1" not in command("labels", "--db", "desk.db")
