@@ -50,8 +50,10 @@ def eval_(
     from evaluation.scoring.limits import failed_limits, read_limit, read_share
     from evaluation.scoring.reporting import scorecard_report
     from parceldesk.evaluating import Files, evaluate
+    from parceldesk.observability.logs import keep_logs_private
     from parceldesk.settings import load_settings
 
+    keep_logs_private()
     limits = [_read("--min", read_limit, "min", text) for text in at_least or ()]
     limits += [_read("--max", read_limit, "max", text) for text in at_most or ()]
     settings = load_settings(playbook=playbook, date_order=date_order and date_order.value)

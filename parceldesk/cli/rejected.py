@@ -51,9 +51,11 @@ def retry(
     from ledger.rejections import rejection_ids
     from parceldesk.console.rejections import show_retried
     from parceldesk.jobs.worker import Worker
+    from parceldesk.observability.logs import keep_logs_private
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_desk
 
+    keep_logs_private()
     settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
     with open_desk(settings, create=False) as desk:
         with desk.ledger.reading() as connection:

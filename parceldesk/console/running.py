@@ -16,6 +16,7 @@ from parceldesk.console.records import write_records
 from parceldesk.console.summary import REJECTIONS_SHOWN, Summary
 from parceldesk.console.terminal import console_on, printable
 from parceldesk.file_run import Imported, import_beside, run_file
+from parceldesk.observability.logs import keep_logs_private
 from parceldesk.settings import DEFAULT_DB, Settings
 from parceldesk.wiring import Desk, open_desk
 from playbook.loader import PolicyError
@@ -37,6 +38,7 @@ def run_and_show(
     live: bool = False,
 ) -> int:
     """Returns the exit status."""
+    keep_logs_private()
     summary = Summary()
     # A batch keeps many young objects alive and makes no cycles, so the collector would only walk them over and over.
     gc.set_threshold(200_000, 20, 100)

@@ -1,4 +1,4 @@
-"""One JSON object a line on stderr, with no personal data.
+"""Logs on stderr, with no personal data. A service writes one JSON object a line.
 
 An exception's text can quote any value that the program held, so only its type and its frames are logged.
 """
@@ -34,6 +34,21 @@ def start_logging() -> None:
     logging.captureWarnings(True)
     sys.excepthook = lambda _, error, __: _uncaught(error)
     threading.excepthook = lambda failure: _uncaught(failure.exc_value)
+
+
+def keep_logs_private() -> None:
+    """For a command that a person watches: warnings and faults stay plain lines, under the same rule."""
+    if logging.lastResort:
+        logging.lastResort.setFormatter(_PrivatePlainFormatter())
+    sys.excepthook = lambda _, error, __: _uncaught(error)
+
+
+class _PrivatePlainFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        lines = [_message(record)]
+        for error in map(_describe, _with_causes(record.exc_info[1] if record.exc_info else None)):
+            lines += [f"  {error['error']}", *(f"    {frame}" for frame in error["frames"])]
+        return "\n".join(lines)
 
 
 class PrivateJsonFormatter(JsonFormatter):
