@@ -10,12 +10,16 @@ A table has a row for each scan: `shipment_id`, `status_code`, `status_descripti
 import argparse
 import csv
 import json
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
+from benchmarks.environment import only_settings
 from evaluation.handled import Handled
 from evaluation.scoring.estimates import Share, share
 from evaluation.scoring.grading import Grade, Marked
@@ -50,8 +54,12 @@ class Figures(NamedTuple):
 def measure(table: Path, lockers: Path = LOCKERS, rows: int | None = None) -> Figures:
     with table.open(encoding="utf-8-sig", newline="") as file:
         expected = list(islice(csv.DictReader(file, restval=""), rows))
-    settings, grades, forks = load_settings(), [], []
-    for handled, row in zip(_decided(expected, lockers, settings), expected, strict=True):
+    lockers, grades, forks = lockers.resolve(), [], []
+    # Away from the developer's settings and .env, which could change the policy or pay a model.
+    with TemporaryDirectory() as name, chdir(name), patch.dict(os.environ, only_settings({}), clear=True):
+        settings = load_settings(db=str(Path(name, "desk.db")))
+        decided = _decided(expected, lockers, settings)
+    for handled, row in zip(decided, expected, strict=True):
         marked = Marked(handled, _label(handled.line, row))
         # Stricter than `eval`, whose labels do not tell a routine scan from a duplicate, stale or rejected one.
         missed = handled.decision is None and handled.outcome != row["expect_outcome"]
@@ -83,14 +91,12 @@ def _decided(table: list[Row], lockers: Path, settings: Settings) -> list[Handle
     firsts: dict[str, Row] = {}
     for row in table:
         firsts.setdefault(row["shipment_id"], row)
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        customers = _written(folder / "customers.jsonl", map(_customer, firsts.values()))
-        with open_desk(settings.model_copy(update={"db": str(folder / "desk.db")}), Mode.REHEARSAL) as desk:
-            for imported in import_beside(desk, customers, lockers):
-                if imported.rejected:
-                    raise SystemExit("\n".join(imported.rejected))
-            return rehearsed(desk, _written(folder / "scans.jsonl", map(_scan, table)))
+    customers = _written(Path("customers.jsonl"), map(_customer, firsts.values()))
+    with open_desk(settings, Mode.REHEARSAL) as desk:
+        for imported in import_beside(desk, customers, lockers):
+            if imported.rejected:
+                raise SystemExit("\n".join(imported.rejected))
+        return rehearsed(desk, _written(Path("scans.jsonl"), map(_scan, table)))
 
 
 def _scan(row: Row) -> Row:

@@ -1,6 +1,8 @@
 from pathlib import Path
 
 from benchmarks.notes import main, measure
+from tests.fakes.agents import sensible
+from tests.fakes.openai import FakeOpenAI
 
 TABLE = """\
 shipment_id,status_code,status_description,attempt_number,expect_outcome,expect_resolution,expect_person,expect_locker
@@ -34,3 +36,12 @@ def test_only_totals_are_printed_so_that_a_frozen_set_stays_unseen(monkeypatch, 
     printed = "".join(capsys.readouterr())
     assert "Fully automatic: 40.0% silent" in printed
     assert not [shown for shown in ("Nobody", "silent-", "NO_SUCH") if shown in printed]
+
+
+def test_a_developers_settings_and_key_play_no_part(monkeypatch):
+    usual = measure(table())
+    Path(".env").write_text("PARCELDESK_DOUBT_THRESHOLD=0.99\n")
+    with FakeOpenAI(sensible) as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        assert (measure(table()), server.requests) == (usual, [])
