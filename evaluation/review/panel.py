@@ -70,7 +70,7 @@ def review(
     return Review(
         document=document.source,
         clauses=len(document.clauses),
-        policy_version=policy.version,
+        policy_version=policy.fingerprint,
         grade=overall_grade(findings),
         reviewers={reviewer: method for reviewer, (method, _) in opinions.items()},
         findings=findings,

@@ -132,3 +132,7 @@ def test_history_ranks_the_clauses_most_overridden_and_disputed():
     assert [one.clause for one in result.contested_clauses] == ["R10", "R7", "GONE"]
     assert review_report(result).sections[-1].rows[0][2:] == [25, 9, 3]
     assert reviewed().contested_clauses is None
+
+
+def test_a_review_names_the_policy_by_its_fingerprint_as_decisions_do():
+    assert reviewed().policy_version == default_policy().fingerprint
