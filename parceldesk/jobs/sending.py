@@ -1,11 +1,13 @@
 """Empty the outbox: look once more, record the attempt, and only then call the provider."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from inbox.choice.links import Invitation, Links
 from ledger import outbox
 from ledger.jobs import Claim
+from ledger.reference import opt_out_switch, switches_on
 from ledger.store import Dossier, Ledger
 from ledger.transaction import Transaction
 from notifications.sms.webhooks import RECEIPTS_PATH
@@ -87,11 +89,14 @@ class _Clerk:
             raise applied.error
         if not applied.events:  # it was withdrawn, or another worker got here first
             return Later(claim, now)
-        outbox.start_send(connection, applied.state, Attempt.parse(claim.subject), verdict.channel, now)
+        outbox.start_send(connection, dossier.state, Attempt.parse(claim.subject), verdict.channel, now)
         return verdict
 
     def _last_look(self, transaction: Transaction, dossier: Dossier, message: Message) -> Send | Wait | Abandon:
         (state, around, texts), connection, policy = dossier, transaction.connection, transaction.policy
+        if around.customer and around.customer.phone:  # a STOP may have come since the dossier was read
+            stopped = switches_on(connection, [opt_out_switch(around.customer.phone, transaction.digest)])
+            around = replace(around, opted_out=bool(stopped))
         midnight = texting_hours(around.customer, policy).day_began(around.now)
         texts_today = outbox.texts_since(connection, state.parcel.customer_id, midnight)
         outlook = Outlook(self._settings.channels, outbox.pauses(connection), texts_today)

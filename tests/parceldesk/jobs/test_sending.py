@@ -3,8 +3,10 @@
 import pytest
 
 from ledger.desk import Mode
+from parceldesk.jobs.inbound import take_text
 from parceldesk.sending_control import resume_sending, stop_sending
 from rules.messages.sms import is_gsm
+from rules.react import JobKind
 from tests.loop import PHONE, Loop
 
 
@@ -175,3 +177,19 @@ def test_a_rehearsal_decides_and_sends_nothing_though_every_provider_is_configur
     rehearsal.wait(days=10)
     assert rehearsal.state().case.decision.plan.holds
     assert (twilio.messages, smtp.emails, dispatch.posts, rehearsal.state().order) == ([], [], [], None)
+
+
+def test_a_stop_that_comes_while_a_text_is_being_readied_still_stops_it(any_loop, twilio, smtp, monkeypatch):
+    ledger, lanes, read = any_loop.ledger, any_loop.worker.lanes, any_loop.ledger.dossiers
+
+    def read_then_stop(*arguments):
+        dossiers = read(*arguments)
+        take_text(ledger, "SM1", PHONE, "STOP")
+        return dossiers
+
+    any_loop.worker.lanes = [lane for lane in lanes if lane.kind is not JobKind.SEND]
+    any_loop.missed()
+    monkeypatch.setattr(ledger, "dossiers", read_then_stop)
+    any_loop.worker.lanes = [lane for lane in lanes if lane.kind is JobKind.SEND]
+    any_loop.work()
+    assert (twilio.messages, len(smtp.emails)) == ([], 1)
