@@ -72,7 +72,7 @@ class Intake:
 
     def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
         try:
-            return self.normaliser.reference(kind, parse_object(content))
+            return self.normaliser.reference(kind, parse_object(content), self.ledger.clock())
         except UnreadableError as error:
             return rejection(error, content)
 
@@ -84,7 +84,7 @@ class Intake:
         scans.sort(key=lambda each: (each[1].scan.at, each[1].scan.status.rank))
         results: list[Taken | Rejection] = [row for _, row in rows]  # type: ignore[misc]
         with self.ledger.transaction() as transaction:
-            self._stamp(transaction, has_scans=bool(scans))
+            self._stamp(transaction, has_scans=bool(rows))  # rejected ones too, or their retry would choose the mode
             for (index, command), applied in zip(scans, _record(transaction, [row for _, row in scans]), strict=True):
                 results[index] = _failed(command.scan, applied.error) if applied.error else _taken(command, applied)
             rejected = [(row[0], each) for row, each in zip(rows, results, strict=True) if type(each) is Rejection]
@@ -132,6 +132,8 @@ class Intake:
             elif not isinstance(value, Rejection):
                 self.take_reference(kind, [(origin, value)])
         if scans:
+            if self.ledger.mode is None:
+                raise desk.ModeError("This database is neither live nor a rehearsal yet. Give it scans, then retry.")
             causes |= {key: taken.error for key, taken in zip(scans, self.take_scans([*scans.values()]), strict=True)}
         with self.ledger.transaction() as transaction:
             forget_rejections(transaction.connection, [key for key, cause in causes.items() if cause is None])
@@ -159,7 +161,7 @@ def _record(transaction: Transaction, scans: list[RecordScan]) -> list[Applied]:
 
 
 def _taken(command: RecordScan, applied: Applied) -> Taken:
-    case, events = applied.state.case, applied.events
+    case, events = applied.case, applied.events
     in_case = case and (case.ending is None or len(events) > 1)
     recorded = events[0] if events else None
     outcome = recorded.outcome if isinstance(recorded, ScanRecorded) else Outcome.DUPLICATE

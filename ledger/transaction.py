@@ -23,7 +23,7 @@ from rules.decide import decide
 from rules.events import Event, ScanRecorded
 from rules.evolve import evolve
 from rules.react import JobKind, react
-from rules.state import Shipment
+from rules.state import Case, Shipment
 
 # These can set a course, and so reserve a slot and write to the customer.
 _SET_A_COURSE = (c.TakeAdvice, c.Rule, c.TakeReply, c.FireTimer)
@@ -32,7 +32,8 @@ _SET_A_COURSE = (c.TakeAdvice, c.Rule, c.TakeReply, c.FireTimer)
 class Applied(NamedTuple):
     """What one command did. One that failed changed nothing, and the rest of its batch went on."""
 
-    state: Shipment
+    shipment_id: str
+    case: Case | None  # and not the whole state: thousands of versions of a long trail would not fit in memory
     events: Sequence[Event] = ()
     error: Exception | None = None
 
@@ -106,11 +107,11 @@ class _Batch:
         try:
             new_events = decide(state, command, self._around(command, state), self._policy)
         except Exception as error:  # a fault in the rules must cost one command, not the batch
-            return Applied(state, error=error)
+            return Applied(command.shipment_id, state.case, error=error)
         for event in new_events:
             state = self._append(state, event)
         self._states[command.shipment_id] = state
-        return Applied(state, new_events)
+        return Applied(command.shipment_id, state.case, new_events)
 
     def write(self) -> None:
         connection = self._transaction.connection

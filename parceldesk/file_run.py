@@ -50,7 +50,7 @@ class Imported(NamedTuple):
 
 
 def import_file(desk: Desk, kind: ReferenceKind, path: Path) -> Imported:
-    rows, count, changed = read_reference(path, kind, desk.intake.normaliser), 0, 0
+    rows, count, changed = read_reference(path, kind, desk.intake.normaliser, desk.ledger.clock()), 0, 0
     rejected: list[str] = []
     warnings: list[str] = []
     while batch := list(islice(rows, BATCH_ROWS)):

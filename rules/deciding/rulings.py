@@ -6,7 +6,7 @@ from rules.advice import DecidedBy
 from rules.commands import RefusedError, Rule, StaleError
 from rules.deciding.course import Voice, carry_out, change_of_course
 from rules.deciding.effects import DIVERSIONS, keep_slot_in, request, stand_down
-from rules.deciding.orders import MAX_COMMENT_LENGTH, open_order
+from rules.deciding.orders import MAX_COMMENT_LENGTH, order_as_shown
 from rules.deciding.turn import Turn
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.plan import REDELIVER, Course
@@ -15,9 +15,7 @@ from rules.terms import ActionKind, Ending, Verdict
 
 
 def rule(turn: Turn, ruling: Rule) -> None:
-    order = open_order(turn)
-    if ruling.revision != turn.state.revision:
-        raise StaleError("The case has changed since this was shown. Look at it again.")
+    order = order_as_shown(turn, ruling.revision)
     if len(ruling.reason) > MAX_COMMENT_LENGTH or len(ruling.message or "") > MAX_EMAIL_LENGTH:
         raise RefusedError(f"A reason takes {MAX_COMMENT_LENGTH:,} characters at most, a message {MAX_EMAIL_LENGTH:,}.")
     match ruling.verdict:

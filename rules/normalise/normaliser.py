@@ -107,7 +107,7 @@ class Normaliser:
         if not (at := self._times.instant("timestamp", when, warnings)):
             raise missing("timestamp")
         if at - now > MAX_AHEAD:
-            raise UnreadableError(f"timestamp {at:%Y-%m-%d %H:%M} UTC is more than a day ahead; check its date.")
+            raise _ahead("timestamp", at)
         if not (status := self._status("status_code", code)):
             raise missing("status_code")
         text = note("status_description", said)
@@ -140,10 +140,14 @@ class Normaliser:
     def shipment(self, fields: Mapping[str, object]) -> Parsed[ShipmentDetails]:
         return self._shipments.parse(fields)
 
-    def reference(self, kind: str, fields: Mapping[str, object]) -> Parsed[Any]:
+    def reference(self, kind: str, fields: Mapping[str, object], now: datetime) -> Parsed[Any]:
         parsers: dict[str, Callable[[Mapping[str, object]], Parsed[Any]]]
         parsers = {"customers": self.customer, "lockers": self.locker, "shipments": self.shipment}
-        return parsers[kind](fields)
+        parsed = parsers[kind](fields)
+        # A mistyped year would outrank every later update, and even an erasure.
+        if (as_of := getattr(parsed.value, "as_of", None)) and as_of - now > MAX_AHEAD:
+            raise _ahead("as_of", as_of)
+        return parsed
 
     def _as_of(self, column: str, value: object) -> datetime | None:
         # A bare date is the usual way to say when a list was drawn up, so it needs no warning.
@@ -181,6 +185,10 @@ class _Table(Generic[Model]):
             if values.get(name) is None:
                 raise missing(name)
         return self._model(**{name: self._defaults[name] if value is None else value for name, value in values.items()})
+
+
+def _ahead(column: str, moment: datetime) -> UnreadableError:
+    return UnreadableError(f"{column} {moment:%Y-%m-%d %H:%M} UTC is more than a day ahead; check its date.")
 
 
 def _read(reader: Reader[T], column: str, value: object, warnings: list[str]) -> T | Any:

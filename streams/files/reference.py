@@ -1,6 +1,7 @@
 """Files of customers, lockers and shipments."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,9 +13,11 @@ from streams.files.rows import read_rows
 Kind = Literal["customers", "lockers", "shipments"]
 
 
-def read_reference(path: Path, kind: Kind, normaliser: Normaliser) -> Iterator[tuple[int, Parsed[Any] | Rejection]]:
+def read_reference(
+    path: Path, kind: Kind, normaliser: Normaliser, now: datetime
+) -> Iterator[tuple[int, Parsed[Any] | Rejection]]:
     for line, fields, fault in read_rows(path, REQUIRED[kind], kind):
         try:
-            yield line, rejection(fault, fields) if fault else normaliser.reference(kind, fields)
+            yield line, rejection(fault, fields) if fault else normaliser.reference(kind, fields, now)
         except UnreadableError as error:
             yield line, rejection(error, fields)

@@ -164,3 +164,10 @@ def test_a_shipment_uses_the_columns_of_a_scan():
         shipment_id="S1", address="1 Elm St, IL 60601", zip_code="60601", package=Package.PERISHABLE
     )
     assert value.model_fields_set == {"shipment_id", "address", "zip_code", "package"}
+
+
+def test_a_list_dated_far_ahead_is_rejected_since_no_update_could_follow_it():
+    with pytest.raises(UnreadableError, match=r"as_of 2062-03-01 .* ahead"):
+        NORMALISER.reference(
+            "customers", {"customer_id": "C1", "as_of": "2062-03-01"}, datetime(2026, 3, 1, tzinfo=UTC)
+        )

@@ -11,6 +11,7 @@ from rules.inputs import Customer
 from rules.normalise import Normaliser
 from rules.normalise.limits import MAX_SQLITE_VALUE_BYTES, MAX_XLSX_BYTES, MAX_XLSX_ROWS
 from streams.files import FileError, Row, read_reference, read_rows
+from tests.fakes.clock import TUESDAY
 
 REQUIRED = ["customer_id"]
 TABLE = [["Customer ID", "name"], ["C1", "Ann"]]
@@ -97,7 +98,7 @@ def test_a_workbook_is_refused_on_its_declared_size_before_it_is_unpacked(path):
 def test_customers_come_from_their_table_and_a_bad_one_does_not_stop_the_rest(path):
     database(path, "CREATE TABLE Customers (customer_id, Tier); INSERT INTO Customers VALUES (1, 'gold'), (2, NULL)")
     before = path.read_bytes()
-    (first, rejected), (second, parsed) = read_reference(path, "customers", Normaliser(default_policy()))
+    (first, rejected), (second, parsed) = read_reference(path, "customers", Normaliser(default_policy()), TUESDAY)
     assert (first, rejected.customer_id, second, parsed.value) == (1, "1", 2, Customer(customer_id="2"))
     assert path.read_bytes() == before
 
