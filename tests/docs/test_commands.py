@@ -30,6 +30,17 @@ def _a_checkout(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
 
 
+def test_the_first_example_ends_as_the_readme_says():
+    assert follow(block("../README.md", "parceldesk explain"))[1] == []
+
+    records = map(json.loads, parceldesk("export", "--db", "desk.db").stdout.splitlines())
+    assert [(each["resolution"], each["work_order"]) for each in records] == [
+        ("PROCEED", None),
+        ("REPLACE", "notice"),
+        ("RESCHEDULE", "blocking"),
+    ]
+
+
 def test_a_file_is_run_exported_and_rebuilt():
     assert follow(block("reference.md", "parceldesk run"))[1] == ["1 parceldesk run"]
 
