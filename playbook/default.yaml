@@ -23,6 +23,10 @@ status_codes:
   AVAILABLE_FOR_PICKUP: READY_FOR_PICKUP
   RETURNED_TO_SENDER: RETURNED
 
+# The same for kinds of parcel and tiers, as in {ENVELOPE: STANDARD} and {GOLD: VIP}.
+package_codes: {}
+tier_codes: {}
+
 triage:
   duplicate_minutes: 15
   flagged_duplicate_hours: 6

@@ -210,6 +210,8 @@ class Policy(Part):
     phone_region: str = Field(pattern="^[A-Z]{2}$")
     calendar: Calendar
     status_codes: dict[str, Status]
+    package_codes: dict[str, Package]
+    tier_codes: dict[str, Tier]
     triage: Triage
     priorities: dict[Priority, PriorityRule]
     situations: dict[Situation, Row]

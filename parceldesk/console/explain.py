@@ -11,6 +11,7 @@ from ledger.log import Entry
 from parceldesk.console.terminal import console_on, printable
 from playbook.clauses import clauses
 from playbook.schema import Policy
+from playbook.vocabulary import Person
 from rules.advice import Move
 from rules.events import AdviceIgnored, Decided
 from rules.state import Shipment
@@ -40,11 +41,13 @@ def show_history(state: Shipment, history: Sequence[Entry], policy: Policy) -> N
 def _reasons(decision: Decided, texts: dict[str, str], policy: Policy) -> Iterator[str]:
     plan, parcel = decision.plan, decision.circumstances
     yield f"Facts: {', '.join(facts_in_words(decision.facts)) or 'none'}"
+    for rival in decision.exception.reading.rivals if decision.exception else ():
+        yield f"Or, with a chance of {rival.chance:.2f}: {', '.join(facts_in_words(rival.facts)) or 'nothing'}"
     yield f"Tier {parcel.tier}, history {parcel.history}, package {parcel.package}, attempts {parcel.attempts}"
     yield from (f"{clause}: {texts.get(clause, 'not in the present policy')}" for clause in plan.clauses)
     yield from (f"Locker {verdict.locker_id}: {verdict.reason}" for verdict in plan.lockers)
     if plan.calls:
-        yield f"A person {'decides' if plan.blocking else 'is told'}: {calls_in_words(plan.calls)}"
+        yield f"A person {'is told' if plan.person is Person.TOLD else words(plan.person)}: {calls_in_words(plan.calls)}"
     yield from (f"Veto overridden: {words(veto)}" for veto in decision.vetoes_overridden)
     yield from (f"The {words(view.agent)}'s view: {course_in_words(view.course)}" for view in decision.opinion.views)
     reasoning = json.loads((decision.texts or {}).get("reasoning", "[]"))

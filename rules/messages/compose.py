@@ -18,6 +18,8 @@ MAX_EMAIL_LENGTH = 4_000
 _OUR_FAULT = frozenset({Cause.SCUFFED, Cause.DAMAGED, Cause.DELAYED, Cause.SPOILED, Cause.LOST})
 _IF_NO_ANSWER = {Resolution.RETURN_TO_SENDER: templates.ELSE_RETURNED, Resolution.REPLACE: templates.ELSE_REPLACED}
 
+_NOT_GIVEN_NAMES = frozenset({"CO", "CORP", "GMBH", "INC", "JR", "LLC", "LLP", "LTD", "PLC", "SR"})
+
 
 class Letter(NamedTuple):
     """One message in both forms, because the channel can change before it is sent."""
@@ -89,9 +91,12 @@ def _values(occasion: Occasion, policy: Policy) -> dict[str, str]:
 
 def _name(customer: Customer | None, tone: Tone) -> str:
     words = ((customer and customer.name) or "").split()
-    # "Ng, Alice" and "Dr. Ng" do not start with a first name.
-    plain_first_name = tone is Tone.CASUAL and words and words[0][-1] not in ",."
-    return words[0] if plain_first_name else " ".join(words)
+    if not words or words[-1].strip(".").upper() in _NOT_GIVEN_NAMES:
+        return " ".join(words)
+    if len(words) > 1 and words[0].endswith(","):  # "Ng, Alice"
+        words = [*words[1:], words[0].removesuffix(",")]
+    # "Dr. Ng" does not start with a first name.
+    return words[0] if tone is Tone.CASUAL and not words[0].endswith(".") else " ".join(words)
 
 
 def _money(amount: float, policy: Policy) -> str:

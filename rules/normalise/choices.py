@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Generic, TypeVar
 
 from playbook.schema import Policy, status_key
-from playbook.vocabulary import Capacity, Channel, Package, Size, Status, Tier, Tone
+from playbook.vocabulary import Capacity, Channel, Size, Status, Tone
 from rules.normalise.errors import unreadable
 from rules.normalise.text import digits
 
@@ -29,9 +29,15 @@ class Choice(Generic[T]):
         raise unreadable(column, text, f"is not known; {self._fix}")
 
 
-def _one_of(kind: type[Word], **also: Word) -> Choice[Word]:
+def _one_of(kind: type[Word], otherwise: str = "", /, **also: Word) -> Choice[Word]:
     *others, last = kind
-    return Choice({member.value: member for member in kind} | also, f"use {', '.join(others)} or {last}")
+    return Choice({member.value: member for member in kind} | also, f"use {', '.join(others)} or {last}{otherwise}")
+
+
+def with_codes(kind: type[Word], codes: Mapping[str, Word], key: str) -> Choice[Word]:
+    """A carrier's own words, from that key of the policy, beside ours."""
+    theirs = {status_key(code): word for code, word in codes.items()}
+    return _one_of(kind, f", or map it under {key} in the playbook", **theirs)
 
 
 def statuses(policy: Policy) -> Choice[Status]:
@@ -39,9 +45,7 @@ def statuses(policy: Policy) -> Choice[Status]:
     return Choice(run_together | policy.statuses, "map it to a status under status_codes in the playbook")
 
 
-package = _one_of(Package)
 size = _one_of(Size, S=Size.SMALL, M=Size.MEDIUM, MED=Size.MEDIUM, L=Size.LARGE)
-tier = _one_of(Tier)
 capacity = _one_of(Capacity)
 channel = _one_of(Channel, TEXT=Channel.SMS, E_MAIL=Channel.EMAIL)
 tone = _one_of(Tone)

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 from playbook.schema import Policy
+from playbook.vocabulary import Package, Tier
 from rules.frozen import Frozen
 from rules.inputs import SCAN_COLUMNS, Customer, Locker, Scan, ShipmentDetails
 from rules.normalise import choices, contacts, numbers
@@ -52,7 +53,7 @@ class Normaliser:
         self._scan_columns = Columns(SCAN_COLUMNS)
         self._status = _remembered(choices.statuses(policy))
         self._zip = _remembered(zips.one, 50_000)
-        self._package = _remembered(choices.package)
+        self._package = _remembered(choices.with_codes(Package, policy.package_codes, "package_codes"))
         self._size = _remembered(choices.size)
         self._attempt = _remembered(numbers.attempt)
         self._flag = _remembered(choices.yes_or_no)
@@ -61,7 +62,7 @@ class Normaliser:
             Customer,
             customer_id=identifier,
             name=line,
-            tier=choices.tier,
+            tier=choices.with_codes(Tier, policy.tier_codes, "tier_codes"),
             preferred_channel=choices.channel,
             exceptions_last_90d=numbers.count,
             active_credit=partial(numbers.money, symbol=policy.currency_symbol),

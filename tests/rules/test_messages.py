@@ -40,6 +40,22 @@ def test_channel_and_tone(customer, channel, tone):
     assert (draft.channel, draft.tone) == (channel, tone)
 
 
+@pytest.mark.parametrize(
+    ("name", "tier", "greeting"),
+    [
+        ("Okafor, Ada", "STANDARD", "Hi Ada,"),
+        ("Okafor, Ada", "VIP", "Dear Ada Okafor,"),
+        ("Dr. Okafor", "STANDARD", "Hi Dr. Okafor,"),
+        ("Acme Dental LLC", "STANDARD", "Hi Acme Dental LLC,"),
+        ("Acme, Inc.", "VIP", "Dear Acme, Inc.,"),
+    ],
+)
+def test_a_name_as_an_export_writes_it_is_greeted_as_a_person_would(name, tier, greeting):
+    parcel = Journey(tier, name=name)
+    parcel.report(attempted=True)
+    assert parcel.letter["email"].startswith(greeting)
+
+
 @pytest.mark.parametrize("name", [None, "Ada", "Zoë O’Neill-Łukasiewicz", "王小明", "{credit} " * 40])
 def test_every_text_fits_two_segments_and_says_who_we_are_and_how_to_stop(name):
     far = locker(address="Unit 14, Lower Concourse, Fairview Central Shopping Centre, 1200 Harbor Drive")

@@ -166,6 +166,15 @@ def test_a_shipment_uses_the_columns_of_a_scan():
     assert value.model_fields_set == {"shipment_id", "address", "zip_code", "package"}
 
 
+def test_a_carriers_own_tiers_and_kinds_of_parcel_can_be_mapped():
+    theirs = Normaliser(policy_with({"tier_codes": {"Gold": "VIP"}, "package_codes": {"cold chain": "PERISHABLE"}}))
+
+    assert theirs.customer({"customer_id": "C1", "tier": "GOLD"}).value.tier == "VIP"
+    assert theirs.shipment({"shipment_id": "S1", "package_type": "Cold-Chain"}).value.package == "PERISHABLE"
+    with pytest.raises(UnreadableError, match="map it under tier_codes"):
+        customer(tier="Gold")
+
+
 def test_a_list_dated_far_ahead_is_rejected_since_no_update_could_follow_it():
     with pytest.raises(UnreadableError, match=r"as_of 2062-03-01 .* ahead"):
         NORMALISER.reference(

@@ -72,7 +72,10 @@ def test_an_unmapped_status_is_rejected_by_name_until_the_policy_maps_it():
 
 
 def test_an_unknown_package_type_is_rejected_because_it_may_be_perishable():
-    assert refusal(package_type="FROZEN") == 'package_type "FROZEN" is not known; use STANDARD, FRAGILE or PERISHABLE.'
+    assert refusal(package_type="FROZEN") == (
+        'package_type "FROZEN" is not known; use STANDARD, FRAGILE or PERISHABLE, '
+        "or map it under package_codes in the playbook."
+    )
 
 
 def test_an_unknown_size_is_left_unknown_with_a_warning():
