@@ -47,7 +47,8 @@ def _reasons(decision: Decided, texts: dict[str, str], policy: Policy) -> Iterat
     yield from (f"{clause}: {texts.get(clause, 'not in the present policy')}" for clause in plan.clauses)
     yield from (f"Locker {verdict.locker_id}: {verdict.reason}" for verdict in plan.lockers)
     if plan.calls:
-        yield f"A person {'is told' if plan.person is Person.TOLD else words(plan.person)}: {calls_in_words(plan.calls)}"
+        part = "is told" if plan.person is Person.TOLD else words(plan.person)
+        yield f"A person {part}: {calls_in_words(plan.calls)}"
     yield from (f"Veto overridden: {words(veto)}" for veto in decision.vetoes_overridden)
     yield from (f"The {words(view.agent)}'s view: {course_in_words(view.course)}" for view in decision.opinion.views)
     reasoning = json.loads((decision.texts or {}).get("reasoning", "[]"))
