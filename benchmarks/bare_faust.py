@@ -18,7 +18,7 @@ async def main() -> None:
     app = App(cluster)
     app.agent(app.topic(*(cluster.names[topic] for topic in INCOMING)))(acknowledge)
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)  # as `consume` does
+    gc.set_threshold(200_000, 20, 100)  # as `consume` does
     await app.start()
     await asyncio.Event().wait()
 

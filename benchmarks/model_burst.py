@@ -111,7 +111,8 @@ def _decided(desk: Desk, burst: Sequence[feed.Row]) -> list[_Decided]:
 
 
 def _exceptions(count: int) -> list[feed.Row]:
-    rows = (row for row in feed.scans(100 * count + 1_000, on_their_way=10) if row["status_code"] in EXCEPTION_STATUSES)
+    scans = feed.scans(100 * count + 1_000, on_their_way=count)
+    rows = (row for row in scans if row["status_code"] in EXCEPTION_STATUSES)
     return list(islice({row["shipment_id"]: row for row in rows}.values(), count))
 
 

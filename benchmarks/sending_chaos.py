@@ -169,9 +169,7 @@ def _until_settled(ledger: Ledger, clock: SharedClock) -> None:
                 counts, moved_at = latest, time.monotonic()
             if _UNFINISHED.isdisjoint(counts):
                 return
-            if not any(
-                jobs.any_due(connection, kind, clock()) for kind in (JobKind.DISPATCH, JobKind.SEND, JobKind.RECONCILE)
-            ):
+            if not jobs.kinds_due(connection, (JobKind.DISPATCH, JobKind.SEND, JobKind.RECONCILE), clock()):
                 clock.advance(120)
         time.sleep(0.2)
 

@@ -60,9 +60,15 @@ def case_counts(connection: Connection, since: datetime) -> CaseCounts:
     for *values, count in connection.execute(query):
         for counter, value in zip(counters, values, strict=True):
             counter[value] += count
-    distinct = func.count(_order.case_id.distinct())
-    people = select(distinct, distinct.filter(_order.blocking)).join(cases, cases.c.case_id == _order.case_id)
-    return CaseCounts._make((*counters, *connection.execute(people.where(cases.c.opened_at >= since)).one()))
+    seen = (
+        select(func.count().filter(_order.blocking).label("blocking"))
+        .join_from(work_orders, cases, cases.c.case_id == _order.case_id)
+        .where(cases.c.opened_at >= since)
+        .group_by(_order.case_id)
+        .subquery()
+    )
+    people = select(func.count(), func.count().filter(seen.c.blocking > 0))
+    return CaseCounts._make((*counters, *connection.execute(people).one()))
 
 
 def automatic_timing(connection: Connection, since: datetime) -> Timing:

@@ -3,11 +3,14 @@
 import secrets
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Integer, Select, bindparam, delete, exists, func, or_, select, update
 
 from ledger.bulk import IfPresent, Row, among, write
+from ledger.tables.columns import Moment
 from ledger.tables.operations import jobs
 from rules.react import IN_ORDER, Job, JobKind
 
@@ -45,13 +48,13 @@ def enqueue(connection: Connection, rows: Sequence[Row]) -> None:
     write(connection, jobs, rows, IfPresent.KEEP)
 
 
-def any_due(connection: Connection, kind: JobKind, now: datetime) -> bool:
-    return connection.scalar(_claimable(kind, _is_due(now)).limit(1)) is not None
+def kinds_due(connection: Connection, kinds: tuple[JobKind, ...], now: datetime) -> list[JobKind]:
+    return list(compress(kinds, connection.execute(_any_due(kinds), {"now": now}).one()))
 
 
 def claim(connection: Connection, kind: JobKind, limit: int, now: datetime, until: datetime) -> list[Claim]:
     """The most urgent due jobs that no one else holds."""
-    return _lease(connection, _claimable(kind, _is_due(now)).limit(limit), until)
+    return _lease(connection, _next_due(kind), until, now=now, limit=limit)
 
 
 def take_over(
@@ -59,7 +62,7 @@ def take_over(
 ) -> list[Claim]:
     """Claim jobs even from a holder, who then cannot finish them. Only for work that is harmless to repeat."""
     wanted = [] if shipment_ids is None else [among(connection, jobs.c.shipment_id, shipment_ids)]
-    return _lease(connection, _claimable(kind, *wanted).limit(limit), until)
+    return _lease(connection, _locking(_claimable(kind, *wanted).limit(limit)), until)
 
 
 def renew(connection: Connection, claims: Collection[Claim], until: datetime) -> set[int]:
@@ -92,7 +95,22 @@ def depths(connection: Connection, now: datetime) -> list[Depth]:
     return [Depth(*row) for row in connection.execute(query)]
 
 
-def _is_due(now: datetime) -> ColumnElement[bool]:
+@cache  # a worker asks these many times a second, and building one costs more than running it
+def _any_due(kinds: tuple[JobKind, ...]) -> Select[*tuple[Any, ...]]:
+    return select(*(_claimable(kind, _is_due()).limit(1).scalar_subquery() for kind in kinds))
+
+
+@cache
+def _next_due(kind: JobKind) -> Select[Any]:
+    return _locking(_claimable(kind, _is_due()).limit(bindparam("limit", type_=Integer)))
+
+
+def _locking(claimable: Select[Any]) -> Select[Any]:
+    return claimable.with_for_update(skip_locked=True, of=jobs)
+
+
+def _is_due() -> ColumnElement[bool]:
+    now = bindparam("now", type_=Moment)
     return (jobs.c.due_at <= now) & or_(jobs.c.leased_until.is_(None), jobs.c.leased_until <= now)
 
 
@@ -105,8 +123,8 @@ def _claimable(kind: JobKind, *conditions: ColumnElement[bool]) -> Select[Any]:
     return query.order_by(jobs.c.priority, jobs.c.due_at, jobs.c.job_id)
 
 
-def _lease(connection: Connection, claimable: Select[Any], until: datetime) -> list[Claim]:
-    ids = connection.scalars(claimable.with_for_update(skip_locked=True, of=jobs)).all()
+def _lease(connection: Connection, claimable: Select[Any], until: datetime, **values: object) -> list[Claim]:
+    ids = connection.scalars(claimable, values).all()
     if not ids:
         return []
     leased = (

@@ -25,9 +25,12 @@ DEMO_USER = "demo"
 def listen(host: str, port: int) -> socket.socket:
     """Bound before anything starts, so that a port in use is a plain error and port 0 can be named."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise ParceldeskError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
+    # asyncio does this only for sockets of its own making. Without it each answer's body waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:

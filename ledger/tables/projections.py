@@ -27,7 +27,7 @@ class CaseRow(SQLModel, table=True):
     __tablename__ = "cases"
     __table_args__ = (
         Index("cases_by_customer", "customer_id", "opened_at"),
-        Index("cases_by_time", "opened_at"),
+        Index("cases_by_time", "opened_at", "situation", "carrier", "ending"),  # all that the dashboard counts
     )
 
     case_id: str = Field(primary_key=True)
@@ -42,7 +42,10 @@ class CaseRow(SQLModel, table=True):
 
 class DecisionRow(SQLModel, table=True):
     __tablename__ = "decisions"
-    __table_args__ = (Index("decisions_by_time", "occurred_at", "decision_id"), Index("decisions_by_case", "case_id"))
+    __table_args__ = (
+        Index("decisions_by_time", "occurred_at", "decision_id", "seconds_taken"),
+        Index("decisions_by_case", "case_id"),
+    )
 
     decision_id: str = Field(primary_key=True)
     shipment_id: str

@@ -1,5 +1,7 @@
 """The `parceldesk` command."""
 
+import atexit
+import gc
 import sys
 from contextlib import suppress
 
@@ -54,6 +56,9 @@ app.add_typer(playbook.app, name="playbook")
 
 
 def main() -> None:
+    # Imports and batches keep many young objects alive and make few cycles, so the collector would only walk them.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     try:
         with as_parceldesk_errors():
             app()

@@ -76,9 +76,7 @@ def _process(name: str, db: str | None, playbook: Path | None, rehearsal: bool) 
 
     start_logging()
     with open_desk(load_settings(db=db, playbook=playbook), Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
-        # Collections would otherwise keep walking the imported modules and the batch in hand.
-        gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
+        gc.freeze()  # or collections would keep walking the imported modules
         log.info("%s starting (%s) on %s", name, desk.mode, desk.ledger.database)
         yield desk
     log.info("%s stopped", name)

@@ -1,6 +1,5 @@
 """`run` as a person sees it: records on stdout; progress, problems and the summary on stderr."""
 
-import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -40,8 +39,6 @@ def run_and_show(
     """Returns the exit status."""
     keep_logs_private()
     summary = Summary()
-    # A batch keeps many young objects alive and makes no cycles, so the collector would only walk them over and over.
-    gc.set_threshold(200_000, 20, 100)
     with _with_database(settings) as settings, open_desk(settings, Mode.LIVE if live else Mode.REHEARSAL) as desk:
         imports = import_beside(desk, customers, lockers)
         write_records(_records(desk, events, output, summary), output, sys.stdout)

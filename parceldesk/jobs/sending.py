@@ -30,6 +30,8 @@ _MOST_THREADS = 8
 
 def sending_lane(ledger: Ledger, settings: MessagingSettings) -> Lane:
     clerk = _Clerk(ledger, settings)
+    if not settings.channels:
+        return Lane(JobKind.SEND, clerk.only_record, batch=500, give_up=give_up_on_message, is_open=clerk.is_open)
     threads = min(1 + settings.sends_per_minute // _SENDS_PER_THREAD, _MOST_THREADS)
     return Lane(JobKind.SEND, clerk.work, concurrency=threads, give_up=give_up_on_message, is_open=clerk.is_open)
 
@@ -45,6 +47,20 @@ def _report(
     return ReportMessage(claim.shipment_id, message_id, status, number, channel, reason)
 
 
+def _still_queued(claim: Claim, dossier: Dossier) -> Message | Done:
+    attempt = Attempt.parse(claim.subject)
+    message = dossier.state.messages[attempt.message_id]
+    if (message.attempt, message.status) == (attempt.number, MessageStatus.SENDING):
+        return Done(claim, [_report(claim, MessageStatus.UNKNOWN, "the worker stopped while sending it")])
+    return message if (message.attempt, message.status) == (attempt.number, MessageStatus.QUEUED) else Done(claim)
+
+
+def _held_back(claim: Claim, verdict: Wait | Abandon) -> Result:
+    if isinstance(verdict, Wait):
+        return Later(claim, verdict.until)
+    return Done(claim, [_report(claim, verdict.status, verdict.reason)])
+
+
 class _Clerk:
     def __init__(self, ledger: Ledger, settings: MessagingSettings) -> None:
         self._ledger, self._settings, self._links = ledger, settings, Links(ledger)
@@ -57,13 +73,25 @@ class _Clerk:
     def work(self, claims: Sequence[Claim]) -> list[Result]:
         return [self._send(claim) for claim in claims]
 
+    def only_record(self, claims: Sequence[Claim]) -> list[Result]:
+        """With no provider nothing can go out, so no message needs a transaction of its own."""
+        dossiers = self._ledger.dossiers([claim.shipment_id for claim in claims])
+        return [self._record(claim, dossiers[claim.shipment_id]) for claim in claims]
+
+    def _record(self, claim: Claim, dossier: Dossier) -> Result:
+        message = _still_queued(claim, dossier)
+        if not isinstance(message, Message):
+            return message
+        (state, around, texts), nowhere = dossier, Outlook(self._settings.channels, {}, 0)
+        verdict = last_look(state, message, texts.get(message.version, {}), around, nowhere, self._ledger.policy)
+        assert not isinstance(verdict, Send)
+        return _held_back(claim, verdict)
+
     def _send(self, claim: Claim) -> Result:
         attempt, dossier = Attempt.parse(claim.subject), self._ledger.dossiers([claim.shipment_id])[claim.shipment_id]
-        message = dossier.state.messages[attempt.message_id]
-        if (message.attempt, message.status) == (attempt.number, MessageStatus.SENDING):
-            return Done(claim, [_report(claim, MessageStatus.UNKNOWN, "the worker stopped while sending it")])
-        if (message.attempt, message.status) != (attempt.number, MessageStatus.QUEUED):
-            return Done(claim)
+        message = _still_queued(claim, dossier)
+        if not isinstance(message, Message):
+            return message
         with (
             self._ledger.transaction() as transaction,
             outbox.one_sender_at_a_time(transaction.connection, claim.shipment_id),
@@ -79,11 +107,9 @@ class _Clerk:
         connection, now = transaction.connection, transaction.now
         if not outbox.has_room(connection, now, self._settings.sends_per_minute):
             return Later(claim, claim.due_at)  # it keeps its place, and the lane is shut until there is room
-        match verdict := self._last_look(transaction, dossier, message):
-            case Wait(until):
-                return Later(claim, until)
-            case Abandon(status, reason):
-                return Done(claim, [_report(claim, status, reason)])
+        verdict = self._last_look(transaction, dossier, message)
+        if not isinstance(verdict, Send):
+            return _held_back(claim, verdict)
         (applied,) = transaction.apply([_report(claim, MessageStatus.SENDING, channel=verdict.channel)])
         if applied.error:
             raise applied.error

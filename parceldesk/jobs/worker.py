@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import partial
 from threading import Event, Thread
 
@@ -14,6 +15,7 @@ from ledger.desk import ModeError
 from ledger.jobs import Claim
 from ledger.store import Ledger
 from parceldesk.jobs.lanes import LEASE, Chore, Lane, Result, attempt, settle
+from rules.react import JobKind
 
 POLL_SECONDS = 0.1
 STOP_SECONDS = 20
@@ -39,8 +41,10 @@ class Worker:
     @contextmanager
     def running(self) -> Iterator[None]:
         """On the way out, work in hand is finished. What outlasts the wait is left to its lease."""
-        loops: list[Callable[[], None]] = [_Pump(self.ledger, lane, self._stopping).run for lane in self.lanes]
-        loops += [partial(self._repeat, chore) for chore in self.chores]
+        bells = {lane.kind: Event() for lane in self.lanes}
+        lookout = Chore(timedelta(seconds=POLL_SECONDS), partial(self._ring, bells))
+        loops: list[Callable[[], None]] = [partial(self._repeat, chore) for chore in (lookout, *self.chores)]
+        loops += [_Pump(self.ledger, lane, bells[lane.kind], self._stopping).run for lane in self.lanes]
         self._threads = [Thread(target=loop, daemon=True) for loop in loops]
         for thread in self._threads:
             thread.start()
@@ -57,9 +61,17 @@ class Worker:
         return bool(self._threads) and all(thread.is_alive() for thread in self._threads)
 
     def _once(self, lane: Lane) -> int:
-        if claims := _claim(self.ledger, lane, lane.batch):
+        with self.ledger.reading() as connection:
+            due = jobs.kinds_due(connection, (lane.kind,), self.ledger.clock())
+        if claims := _claim(self.ledger, lane, lane.batch) if due else []:
             settle(self.ledger, lane, attempt(lane, claims))
         return len(claims)
+
+    def _ring(self, bells: Mapping[JobKind, Event]) -> None:
+        """One look serves every lane, and keeps an idle worker off SQLite's write lock."""
+        with self.ledger.reading() as connection:
+            for kind in jobs.kinds_due(connection, tuple(bells), self.ledger.clock()):
+                bells[kind].set()
 
     def _repeat(self, chore: Chore) -> None:
         while not self._stopping.is_set():
@@ -71,8 +83,8 @@ class Worker:
 class _Pump:
     """Keeps one lane's calls busy. It claims and commits for all of them at once."""
 
-    def __init__(self, ledger: Ledger, lane: Lane, stopping: Event) -> None:
-        self._ledger, self._lane, self._stopping = ledger, lane, stopping
+    def __init__(self, ledger: Ledger, lane: Lane, bell: Event, stopping: Event) -> None:
+        self._ledger, self._lane, self._bell, self._stopping = ledger, lane, bell, stopping
         self._in_hand: dict[Future[list[Result]], list[Claim]] = {}
         self._renewed_at = time.monotonic()
 
@@ -88,7 +100,12 @@ class _Pump:
 
     def _fill(self, pool: ThreadPoolExecutor) -> None:
         free, batch = self._lane.concurrency - len(self._in_hand), self._lane.batch
-        claims = _claim(self._ledger, self._lane, free * batch) if free and not self._stopping.is_set() else []
+        if not free or not self._bell.is_set() or self._stopping.is_set():
+            return
+        self._bell.clear()
+        claims = _claim(self._ledger, self._lane, free * batch)
+        if len(claims) == free * batch:
+            self._bell.set()  # more may be waiting
         for start in range(0, len(claims), batch):
             share = claims[start : start + batch]
             self._in_hand[pool.submit(attempt, self._lane, share)] = share
@@ -97,7 +114,7 @@ class _Pump:
         if self._in_hand:
             wait(self._in_hand, POLL_SECONDS, FIRST_COMPLETED)
         else:
-            self._stopping.wait(POLL_SECONDS)
+            self._bell.wait(POLL_SECONDS)
 
     def _commit(self) -> None:
         """Results stay in hand while the database is away, and are dropped to their leases on any other fault."""
@@ -120,10 +137,8 @@ class _Pump:
 
 
 def _claim(ledger: Ledger, lane: Lane, limit: int) -> list[Claim]:
-    # Step 5: claim. Looking first keeps an idle worker off SQLite's write lock.
-    with ledger.reading() as connection:
-        due = jobs.any_due(connection, lane.kind, ledger.clock())
-    if not due or not lane.is_open():
+    # Step 5: claim.
+    if not lane.is_open():
         return []
     with ledger.transaction() as transaction:
         return jobs.claim(transaction.connection, lane.kind, limit, transaction.now, transaction.now + LEASE)

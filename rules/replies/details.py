@@ -44,10 +44,9 @@ _ALONE = {
     # A lone 1 or 2 may be a guess at a menu, and five digits are a zip code.
     Promise.ASK_ADDRESS: r"(?:# )?(?:[3-9]|\d{2,4}|\d{1,4}[a-z]|[a-z]\d{1,4})|(?:#|number) \d{1,4}[a-z]?",
 }
+# Compiled on first use: they are large, and most commands read no reply.
 _GIVING = {
-    asked: re.compile(
-        rf"(?:{_ASIDE} ){{0,3}}(?:{_DETAIL}(?: (?:{_ASIDE} ){{0,2}}{_DETAIL}){{0,2}}|{alone})(?: {_ASIDE}){{0,3}}"
-    )
+    asked: rf"(?:{_ASIDE} ){{0,3}}(?:{_DETAIL}(?: (?:{_ASIDE} ){{0,2}}{_DETAIL}){{0,2}}|{alone})(?: {_ASIDE}){{0,3}}"
     for asked, alone in _ALONE.items()
 }
 
@@ -66,7 +65,7 @@ _ELSEWHERE = re.compile(
 
 def gives_details(words: Words, asked: Promise, address: str) -> bool:
     """Nothing else may be said, since the driver is handed the whole reply and no person reads it."""
-    return bool(_GIVING[asked].fullmatch(_joined(gist(_apart_from(address, words)))))
+    return bool(re.fullmatch(_GIVING[asked], _joined(gist(_apart_from(address, words)))))
 
 
 def gives_an_address(words: Words, address: str) -> bool:

@@ -59,7 +59,8 @@ class _ConsumerThread(stock.AIOKafkaConsumerThread):
             auto_offset_reset="earliest",
             isolation_level="read_committed",  # a producer's aborted scans never happened
             # One fetch is in flight to a broker at a time, so a wait on an idle partition holds up the busy ones.
-            fetch_max_wait_ms=100,
+            fetch_max_wait_ms=50,
+            fetch_min_bytes=256 * 1024,  # or a steady trickle is fetched a few messages at a time, at great cost
             session_timeout_ms=int(cluster.session_seconds * 1000),
             heartbeat_interval_ms=int(cluster.session_seconds * 1000 / 5),
             rebalance_timeout_ms=REBALANCE_SECONDS * 1000,

@@ -60,7 +60,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("case_id"),
     )
     op.create_index("cases_by_customer", "cases", ["customer_id", "opened_at"], unique=False)
-    op.create_index("cases_by_time", "cases", ["opened_at"], unique=False)
+    op.create_index("cases_by_time", "cases", ["opened_at", "situation", "carrier", "ending"], unique=False)
     op.create_table(
         "contacts",
         sa.Column("customer_id", sa.String(), nullable=False),
@@ -97,7 +97,7 @@ def _create_tables() -> None:
         sa.PrimaryKeyConstraint("decision_id"),
     )
     op.create_index("decisions_by_case", "decisions", ["case_id"], unique=False)
-    op.create_index("decisions_by_time", "decisions", ["occurred_at", "decision_id"], unique=False)
+    op.create_index("decisions_by_time", "decisions", ["occurred_at", "decision_id", "seconds_taken"], unique=False)
     op.create_table(
         "desk",
         sa.Column("name", sa.String(), nullable=False),
