@@ -17,7 +17,7 @@ from rules.table import plan_for
 from rules.vetoes import broken_vetoes
 from tests.depot import parceldesk
 from tests.fakes.agents import anything, resolved
-from tests.fakes.openai import Raw, Says, Status
+from tests.fakes.openai import Says, Status
 
 SAMPLE = files("parceldesk") / "sample"
 SCANS = """shipment_id,timestamp,status_code,status_description,package_type
@@ -80,8 +80,8 @@ def _at_random(seed, policy):
 
     def reply(request):
         random = Random(seed + crc32(request.text.encode()))
-        if random.random() < 0.1:
-            return random.choice([Says("{", "length"), Says(refusal="No."), "prose", "[]", Raw("<html>")])
+        if random.random() < 0.1:  # but never an outage, which would trip the breaker and end the trial early
+            return random.choice([Says("{", "length"), Says(refusal="No."), "prose", "[]"])
         answer = anything(request.schema, random, texts)
         # Left to chance alone, hardly a case would get past the checkpoint and the critic to the guards behind them.
         if request.task == "resolution" and random.random() < 0.8:

@@ -156,7 +156,7 @@ def test_what_cannot_be_read_is_kept_with_its_place_and_cause_and_the_partition_
         "not valid UTF-8": b'{"shipment_id": "\xff\x00"}',
         "not a JSON object": b"[1, 2]",
         "tombstone": None,
-        "nested more than": b"[" * 5_000,
+        "nested more than": b'{"a":' * 5_000 + b"1" + b"}" * 5_000,
         "larger than the limit": json.dumps(scan("HUGE", status_description="x" * 3_000_000)).encode(),
         "timestamp": b'{"shipment_id": "BAD-TIME", "status_code": "SCANNED"}',
     }
