@@ -62,8 +62,9 @@ class Worker:
 
     def _once(self, lane: Lane) -> int:
         with self.ledger.reading() as connection:
-            due = jobs.kinds_due(connection, (lane.kind,), self.ledger.clock())
-        if claims := _claim(self.ledger, lane, lane.batch) if due else []:
+            if not jobs.kinds_due(connection, (lane.kind,), self.ledger.clock()):
+                return 0
+        if claims := _claim(self.ledger, lane, lane.batch):
             settle(self.ledger, lane, attempt(lane, claims))
         return len(claims)
 
