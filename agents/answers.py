@@ -72,7 +72,7 @@ class Review(BaseModel):
     resolution: Action
 
 
-class Ruling(BaseModel):
+class Arbitration(BaseModel):
     reasoning: str
     sides_with: Literal["first", "second", "neither"]
 

@@ -2,30 +2,30 @@
 
 from contextlib import suppress
 
-from agents.answers import Ruling
+from agents.answers import Arbitration
 from agents.casework import NoAnswerError
 from agents.hearing import Hearing, findings_of
 from rules.advice import View
-from rules.moves import AgentVerdict
-from rules.plan import HOLD, PROCEED
+from rules.policy.plan import HOLD, PROCEED
+from rules.trajectory import AgentVerdict
 
 
 def arbitrate(hearing: Hearing) -> None:
     first, second = hearing.opinion.views
-    wait = View(agent="arbiter", course=PROCEED if hearing.brief.circumstances.delivered else HOLD)
+    wait = View(agent="arbiter", disposition=PROCEED if hearing.brief.snapshot.delivered else HOLD)
     # A critic gives no facts of its own, so the first view's stand in for them unless it wants another resolution.
-    same_end = first.course.resolution is second.course.resolution
+    same_end = first.disposition.resolution is second.disposition.resolution
     sides = {
         "first": first,
         "second": second.but(facts=second.facts or (first.facts if same_end else None)),
         "neither": wait,
     }
 
-    def judge(ruling: Ruling) -> tuple[AgentVerdict, dict[str, object], str]:
+    def judge(ruling: Arbitration) -> tuple[AgentVerdict, dict[str, object], str]:
         side = sides[ruling.sides_with]
         return (
             AgentVerdict.RECOMMENDED,
-            {"sides_with": side.agent, "resolution": side.course.resolution},
+            {"sides_with": side.agent, "resolution": side.disposition.resolution},
             ruling.reasoning,
         )
 
@@ -34,5 +34,10 @@ def arbitrate(hearing: Hearing) -> None:
     with suppress(NoAnswerError):
         side = sides[hearing.work.ask(task, judge, strong=True).sides_with]
         hearing.recommend(side)
-        said = View(agent="arbiter", course=hearing.plan.course, clauses=side.clauses, move=len(hearing.work.moves) - 1)
+        said = View(
+            agent="arbiter",
+            disposition=hearing.plan.disposition,
+            clauses=side.clauses,
+            move=len(hearing.work.moves) - 1,
+        )
         hearing.call(views=(first, second, said))

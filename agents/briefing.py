@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from agents.answers import Noted, Resolved, Review, Ruling, labels_of
+from agents.answers import Arbitration, Noted, Resolved, Review, labels_of
 from agents.calls import Task
 from agents.masking import masked
 from agents.prompting import as_data, prompt
@@ -15,9 +15,9 @@ from playbook.schema import Policy
 from playbook.vocabulary import Status
 from rules.advice import Brief
 from rules.facts import Damage, Facts
-from rules.lockers import consider_lockers, first_eligible
-from rules.moves import AgentStep
-from rules.situations import damage_of, situations_of
+from rules.policy.lockers import consider_lockers, first_eligible
+from rules.policy.situations import damage_of, situations_of
+from rules.trajectory import AgentStep
 
 # These change no decision, and leaving them out lets parcels that came by different routes share an answer.
 _IN_THE_NETWORK = frozenset({Status.LABEL_CREATED, Status.PICKED_UP, Status.SCANNED, Status.IN_TRANSIT})
@@ -49,7 +49,7 @@ class Briefing:
             self.show_clauses_for(facts)
 
     def show_clauses_for(self, facts: Facts) -> None:
-        policy, parcel = self._handbook.policy, self._brief.circumstances
+        policy, parcel = self._handbook.policy, self._brief.snapshot
         ids = [
             policy.situations[situation].clause
             for near in _neighbours(facts.but(injection=False), policy)
@@ -74,13 +74,13 @@ class Briefing:
         data = as_data(status=self._brief.status, note=self._note)
         return Task(AgentStep.UNCERTAINTY, self._handbook.reading, data, Noted, max_tokens=100)
 
-    def arbiter(self, first: dict[str, Any], second: dict[str, Any], cited: Iterable[str]) -> Task[Ruling]:
+    def arbiter(self, first: dict[str, Any], second: dict[str, Any], cited: Iterable[str]) -> Task[Arbitration]:
         disputed = [point for point in first if point in second and first[point] != second[point]]
         sides = {
             name: {point: side[point] for point in disputed} for name, side in (("first", first), ("second", second))
         }
         data = as_data(**self._scan, **sides, clauses={each: self._handbook.clauses[each] for each in cited})
-        return Task(AgentStep.ARBITER, prompt("arbiter"), data, Ruling, max_tokens=200)
+        return Task(AgentStep.ARBITER, prompt("arbiter"), data, Arbitration, max_tokens=200)
 
     @cached_property
     def _note(self) -> str:
@@ -88,7 +88,7 @@ class Briefing:
 
     @cached_property
     def _scan(self) -> dict[str, object]:
-        parcel = self._brief.circumstances
+        parcel = self._brief.snapshot
         return {
             "status": self._brief.status,
             "note": self._note,
@@ -104,13 +104,13 @@ class Briefing:
         statuses = (sighting.status for sighting in brief.timeline if sighting.status not in _IN_THE_NETWORK)
         timeline = [status for status, _ in groupby(statuses)]
         return self._scan | {
-            "tier": brief.circumstances.tier,
+            "tier": brief.snapshot.tier,
             "timeline": None if timeline == [brief.status] else timeline,
             "earlier_facts": labels_of(brief.carried),
         }
 
     def _locker_eligible(self) -> bool | None:
-        parcel = self._brief.circumstances
+        parcel = self._brief.snapshot
         return bool(first_eligible(consider_lockers(parcel, self._handbook.policy))) if parcel.attempts > 1 else None
 
 

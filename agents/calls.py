@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat
 
-from rules.moves import AgentVerdict
+from rules.trajectory import AgentVerdict
 
 M = TypeVar("M", bound=BaseModel)
 

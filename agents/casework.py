@@ -12,7 +12,7 @@ from agents.provider import OUTAGES, Provider
 from agents.repair import Invalid, parse, repair_task
 from agents.sharing import Shared
 from rules.advice import Move, Spend
-from rules.moves import ANSWERS, AgentStep, AgentVerdict
+from rules.trajectory import ANSWERS, AgentStep, AgentVerdict
 
 ANSWER_SECONDS = 3_600
 MAX_REASONING = 600

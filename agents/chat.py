@@ -17,7 +17,7 @@ from langsmith import tracing_context
 from pydantic import SecretStr
 
 from agents.calls import Method, Model, Reply, Task
-from rules.moves import AgentVerdict
+from rules.trajectory import AgentVerdict
 
 OPENAI_URL = "https://api.openai.com/v1"
 MAX_REPLY_BYTES = 2_000_000

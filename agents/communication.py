@@ -10,11 +10,11 @@ from agents.hearing import Hearing
 from agents.prompting import as_data, prompt
 from agents.sharing import Shared
 from rules.advice import facts_given
-from rules.escalation import DISPUTED_WORDING
 from rules.messages.checks import MAX_WORDING, placeholders_for, wording_faults
 from rules.messages.script import Script, Wording, script_for
 from rules.messages.templates import template_for
-from rules.moves import AgentStep, AgentVerdict
+from rules.policy.escalation import DISPUTED_WORDING
+from rules.trajectory import AgentStep, AgentVerdict
 
 ROUNDS = 2
 

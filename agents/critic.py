@@ -3,8 +3,8 @@
 from agents.answers import Review
 from agents.hearing import Hearing, findings_of
 from rules.advice import View
-from rules.escalation import DISAGREEMENT
-from rules.moves import AgentStep, AgentVerdict
+from rules.policy.escalation import DISAGREEMENT
+from rules.trajectory import AgentStep, AgentVerdict
 
 ROUNDS = 2
 _FEWEST_WORDS_OF_A_GAP = 3
@@ -16,7 +16,7 @@ def criticise(hearing: Hearing) -> AgentStep:
     task = hearing.briefing.critic({name: found for name, found in findings_of(proposal.view).items() if found})
     review = hearing.work.ask(task, lambda review: _judge(hearing, review), strong=True)
     verdict = _verdict(hearing, review)
-    concurs = review.resolution is proposal.view.course.resolution
+    concurs = review.resolution is proposal.view.disposition.resolution
     if verdict is AgentVerdict.ACCEPT or (verdict is AgentVerdict.UNGROUNDED and concurs):
         hearing.objection = None
         return AgentStep.UNCERTAINTY
@@ -48,8 +48,8 @@ def _verdict(hearing: Hearing, review: Review) -> AgentVerdict:
 
 def _view(hearing: Hearing, review: Review) -> View:
     """The critic names no steps. They are those of its clause, where that gives its resolution."""
-    cited, parcel = hearing.handbook.known([review.clause]), hearing.brief.circumstances
+    cited, parcel = hearing.handbook.known([review.clause]), hearing.brief.snapshot
     rows = (row.as_it_applies(parcel.tier, parcel.package) for row in hearing.policy.situations.values())
     steps = next((row.steps for row in rows if row.clause in cited and row.resolution is review.resolution), ())
-    course = hearing.course(review.resolution, steps)
-    return View(agent="critic", course=course, clauses=cited, move=len(hearing.work.moves) - 1)
+    disposition = hearing.disposition(review.resolution, steps)
+    return View(agent="critic", disposition=disposition, clauses=cited, move=len(hearing.work.moves) - 1)

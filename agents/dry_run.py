@@ -2,23 +2,23 @@
 
 from agents.hearing import Hearing
 from agents.resolution import follows_the_table
-from rules.escalation import DISAGREEMENT
-from rules.moves import AgentStep, AgentVerdict
-from rules.vetoes import veto_call
+from rules.policy.escalation import DISAGREEMENT
+from rules.policy.vetoes import veto_referral
+from rules.trajectory import AgentStep, AgentVerdict
 
 
 def dry_run(hearing: Hearing) -> AgentStep | None:
     proposal = hearing.proposal
     assert proposal
     plan, agrees = proposal.plan, follows_the_table(hearing, proposal)
-    course = plan.course if agrees else proposal.view.course
-    vetoes = [] if agrees and plan.carries_on else hearing.vetoes(course, proposal.facts)
+    disposition = plan.disposition if agrees else proposal.view.disposition
+    vetoes = [] if agrees and plan.carries_on else hearing.vetoes(disposition, proposal.facts)
     verdict = AgentVerdict.VETOED if vetoes else AgentVerdict.PASSED if agrees else AgentVerdict.DISAGREED
     hearing.work.note(AgentStep.DRY_RUN, verdict, resolution=plan.resolution, vetoes=list(vetoes))
     if verdict is AgentVerdict.PASSED:
         hearing.opinion = hearing.opinion.but(facts=proposal.facts)
         return AgentStep.COMMUNICATION
     other = hearing.readers if agrees else proposal.by_the_table
-    hearing.call(*(veto_call(veto, hearing.policy) for veto in vetoes), DISAGREEMENT, views=(proposal.view, other))
+    hearing.call(*(veto_referral(veto, hearing.policy) for veto in vetoes), DISAGREEMENT, views=(proposal.view, other))
     hearing.recommend(other)
     return None if vetoes else AgentStep.ARBITER  # a veto leaves nothing to arbitrate

@@ -2,8 +2,8 @@
 
 from playbook.vocabulary import Situation
 from rules.advice import Brief
-from rules.moves import AgentVerdict
-from rules.plan import Plan
+from rules.policy.plan import Plan
+from rules.trajectory import AgentVerdict
 
 _MOST_SUSPICION = 0.2  # putting up with more doubt must not let more injections through to a model
 # Only the note could settle these.
@@ -24,5 +24,5 @@ def solvability(brief: Brief, plan: Plan, threshold: float) -> AgentVerdict:
         return AgentVerdict.PASSED
     if plan.situation in _WITH_NO_NOTE and not any(map(str.isalnum, brief.note)):
         return _WITH_NO_NOTE[plan.situation]
-    vetoed = any(call.trigger.startswith("veto_") for call in plan.calls)
+    vetoed = any(call.trigger.startswith("veto_") for call in plan.referrals)
     return AgentVerdict.NO_ACTION if vetoed or plan.situation is Situation.AFTER_DELIVERY else AgentVerdict.PASSED

@@ -21,8 +21,8 @@ from agents.tables import advise_by_tables
 from agents.uncertainty import weigh_doubt
 from playbook.schema import Policy
 from rules.advice import Advice, Brief, DecidedBy, Move
-from rules.escalation import BUDGET_SPENT, DOUBT
-from rules.moves import AgentStep, AgentVerdict
+from rules.policy.escalation import BUDGET_SPENT, DOUBT
+from rules.trajectory import AgentStep, AgentVerdict
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Agents:
         gate, *rest = tables.trajectory
         if gate.verdict != AgentVerdict.PASSED:
             return tables
-        if self._only_doubted and DOUBT not in tables.opinion.calls:
+        if self._only_doubted and DOUBT not in tables.opinion.referrals:
             return tables._replace(trajectory=(gate.but(verdict=AgentVerdict.NOT_DOUBTED), *rest))
         if self._staff.daily.is_spent:
             capped = Move(step=AgentStep.BUDGET, verdict=AgentVerdict.DAILY_CAP)

@@ -9,7 +9,7 @@ from typing import Any
 
 from agents.breaker import Breaker
 from agents.calls import Model, Reply, Task
-from rules.moves import AgentVerdict
+from rules.trajectory import AgentVerdict
 
 FIRST_RETRY_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 20

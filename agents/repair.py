@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from agents.calls import CHARACTERS_PER_TOKEN, M, Task
 from agents.prompting import as_data, prompt
-from rules.moves import AgentStep
+from rules.trajectory import AgentStep
 
 _MOST_ERRORS = 8
 

@@ -5,8 +5,8 @@ from agents.casework import NoAnswerError
 from agents.hearing import Hearing, Proposal, findings_of
 from playbook.vocabulary import Resolution
 from rules.advice import View
-from rules.moves import AgentStep, AgentVerdict
 from rules.notes.labels import facts_from
+from rules.trajectory import AgentStep, AgentVerdict
 
 DRAWS = 2
 
@@ -39,9 +39,9 @@ def propose(hearing: Hearing) -> AgentStep | None:
 
 def follows_the_table(hearing: Hearing, proposal: Proposal) -> bool:
     """Where a hold or reroute under way is kept, the agent may name that or its own clause's resolution."""
-    plan, parcel = proposal.plan, hearing.brief.circumstances
+    plan, parcel = proposal.plan, hearing.brief.snapshot
     row = hearing.policy.situations[plan.situation].as_it_applies(parcel.tier, parcel.package)
-    return proposal.view.course.resolution in (plan.resolution, row.resolution if plan.carries_on else None)
+    return proposal.view.disposition.resolution in (plan.resolution, row.resolution if plan.carries_on else None)
 
 
 def _ask(hearing: Hearing, draw: int, dropped: str | None) -> tuple[Resolved, Proposal]:
@@ -62,9 +62,9 @@ def _objection(hearing: Hearing) -> dict[str, object]:
 
 def _proposal(hearing: Hearing, answer: Resolved) -> Proposal:
     facts = hearing.with_known(facts_in(answer, hearing.brief.status))
-    course = hearing.course(answer.resolution, answer.steps)
+    disposition = hearing.disposition(answer.resolution, answer.steps)
     cited, move = hearing.handbook.known(answer.clauses), len(hearing.work.moves) - 1
-    view = View(agent="resolution_agent", course=course, facts=facts, clauses=cited, move=move)
+    view = View(agent="resolution_agent", disposition=disposition, facts=facts, clauses=cited, move=move)
     return Proposal(view, facts, hearing.plan_for(facts), unsure=answer.confidence == "low")
 
 
@@ -85,8 +85,8 @@ def _contradicts_the_scan(hearing: Hearing, answer: Resolved) -> bool:
     plain = hearing.with_known(facts_from(brief.status, frozenset(), None))
     read_from_nothing = not brief.note.strip() and hearing.with_known(facts_in(answer, brief.status)) != plain
     moves_it = answer.resolution not in (Resolution.PROCEED, Resolution.REPLACE)
-    return read_from_nothing or (brief.circumstances.delivered and moves_it)
+    return read_from_nothing or (brief.snapshot.delivered and moves_it)
 
 
 def _gist(proposal: Proposal) -> object:
-    return proposal.facts, proposal.view.course
+    return proposal.facts, proposal.view.disposition

@@ -6,21 +6,21 @@ from agents.gate import solvability
 from playbook.schema import Policy
 from playbook.vocabulary import Resolution
 from rules.advice import Advice, Brief, DecidedBy, Move, Opinion
-from rules.escalation import DOUBT
 from rules.messages.script import script_for
-from rules.moves import AgentStep, AgentVerdict
-from rules.table import doubt_in, plan_for
+from rules.policy.escalation import DOUBT
+from rules.policy.table import doubt_in, plan_for
+from rules.trajectory import AgentStep, AgentVerdict
 
 DOUBT_THRESHOLD = 0.2
 
 
 def advise_by_tables(brief: Brief, policy: Policy, threshold: float = DOUBT_THRESHOLD) -> Advice:
-    plan = plan_for(brief.reading.facts, brief.circumstances, policy)
-    doubt = doubt_in(brief.reading, brief.circumstances, policy)
+    plan = plan_for(brief.reading.facts, brief.snapshot, policy)
+    doubt = doubt_in(brief.reading, brief.snapshot, policy)
     doubted = doubt > threshold
     writes = not (doubted or plan.blocking) and script_for(plan, brief.reading.facts, brief.tone, brief.channel)
     trajectory = _trajectory(solvability(brief, plan, threshold), plan.resolution, doubt, doubted, bool(writes))
-    return Advice(DecidedBy.RULES, Opinion(doubt=doubt, calls=(DOUBT,) if doubted else ()), trajectory)
+    return Advice(DecidedBy.RULES, Opinion(doubt=doubt, referrals=(DOUBT,) if doubted else ()), trajectory)
 
 
 @lru_cache(maxsize=4_096)

@@ -7,16 +7,16 @@ from agents.casework import NoAnswerError
 from agents.hearing import Hearing, Proposal
 from agents.provider import OUTAGES
 from rules.advice import Brief
-from rules.escalation import DOUBT
 from rules.facts import NO_FACTS, Facts
-from rules.moves import AgentStep, AgentVerdict
-from rules.table import doubt_in, outcome_of
+from rules.policy.escalation import DOUBT
+from rules.policy.table import doubt_in, outcome_of
+from rules.trajectory import AgentStep, AgentVerdict
 
 
 def weigh_doubt(hearing: Hearing, threshold: float, samples: int) -> AgentStep | None:
     brief, proposal = hearing.brief, hearing.proposal
     assert proposal
-    readers_doubt = doubt_in(brief.reading, brief.circumstances, hearing.policy)
+    readers_doubt = doubt_in(brief.reading, brief.snapshot, hearing.policy)
     needs_samples = hearing.differs(proposal.plan) or proposal.unsure or readers_doubt > threshold
     doubt, upheld = _poll(hearing, proposal, samples) if needs_samples else (0, True)
     if not _may_settle(brief, proposal, threshold):

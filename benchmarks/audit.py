@@ -12,14 +12,14 @@ from typing import Any
 from sqlalchemy import Select, func, select
 
 from benchmarks.rig import Rig
-from ledger import jobs
-from ledger.database import Database
-from ledger.store import wall_clock
+from ledger.core import jobs
+from ledger.core.database import Database
+from ledger.core.store import wall_clock
 from ledger.tables.log import Stream, events
 from ledger.tables.personal import rejections
 from ledger.tables.projections import PROJECTIONS, actions, cases, messages, shipments
 from rules import events as e
-from rules.react import JobKind, react
+from rules.cases.react import JobKind, react
 from rules.terms import ActionStatus
 
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from benchmarks import feed
 from benchmarks.audit import Audit
 from benchmarks.rig import Rig, private_servers, until
-from ledger.database import Database
+from ledger.core.database import Database
 from scripts.services import Service
 from tests.fakes.dispatch import FakeDispatch
 from tests.fakes.smtp import FakeSmtp

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from sqlalchemy import Column, DateTime, MetaData, Table, Text, UniqueConstraint
 from sqlalchemy.dialects import postgresql, sqlite
 
-from ledger.database import Database
+from ledger.core.database import Database
 from ledger.tables.columns import Serial
 from playbook.vocabulary import Package, Size, Status
 

@@ -27,19 +27,19 @@ from sqlalchemy import Column, ColumnElement, Table, func, insert, literal, sele
 from benchmarks import feed
 from inbox.logins import Logins
 from inbox.site import shipment_url
-from ledger.accounts import Role
-from ledger.desk import Mode
-from ledger.intake import prepare
-from ledger.queue import Listed, Sieve, Tray, in_tray
-from ledger.rejections import Origin
+from ledger.access.accounts import Role
+from ledger.core.intake import prepare
+from ledger.core.metadata import Mode
+from ledger.core.rejections import Origin
+from ledger.queries.queue import Listed, QueueFilter, Tray, in_tray
 from ledger.tables.log import Stream, events
 from ledger.tables.operations import jobs
 from ledger.tables.personal import contacts, texts
 from ledger.tables.projections import PROJECTIONS, locker_zips, lockers, switches, tallies
 from parceldesk.settings import load_settings
-from parceldesk.wiring import Desk, open_desk
+from parceldesk.wiring import Runtime, open_runtime
 from rules.advice import Advice, DecidedBy, Move, Opinion
-from rules.commands import Rule, TakeAdvice
+from rules.commands import RuleOnWorkOrder, TakeAdvice
 from rules.terms import Verdict
 
 COPIES = 50
@@ -62,21 +62,21 @@ def measure(
     """`db` must be empty. Times are in milliseconds."""
     with TemporaryDirectory() as folder:
         db = db or str(Path(folder, "inbox.db"))
-        with open_desk(load_settings(db=db), Mode.REHEARSAL) as desk:
-            seed(desk, event_count, open_orders)
-            orders, logins = _open_orders(desk), Logins(desk.ledger)
-            size = {"events": _count_events(desk), "open_orders": len(orders)}
+        with open_runtime(load_settings(db=db), Mode.REHEARSAL) as runtime:
+            seed(runtime, event_count, open_orders)
+            orders, logins = _open_orders(runtime), Logins(runtime.ledger)
+            size = {"events": _count_events(runtime), "open_orders": len(orders)}
             token = logins.link_for(logins.add("benchmark", Role.OPERATOR, None))
         with _serving(db) as address, httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
             client.get("/login", params={"token": token})
             return size | {page: _time(client, asked, requests) for page, asked in _addresses(orders).items()}
 
 
-def seed(desk: Desk, event_count: int, open_orders: int, copies: int = COPIES) -> None:
+def seed(runtime: Runtime, event_count: int, open_orders: int, copies: int = COPIES) -> None:
     """At least that many of each."""
-    _make_a_share(desk, -(-event_count // copies), -(-open_orders // copies))
+    _make_a_share(runtime, -(-event_count // copies), -(-open_orders // copies))
     prefixes = union_all(*(select(literal(f"{copy}-").label("prefix")) for copy in range(1, copies))).subquery()
-    with desk.ledger.database.writing() as connection:
+    with runtime.ledger.database.writing() as connection:
         for table in _COPIED:
             columns = _renamed(table, prefixes.c.prefix)
             wanted = events.c.stream_kind != Stream.LOCKER if table is events else true()
@@ -84,31 +84,35 @@ def seed(desk: Desk, event_count: int, open_orders: int, copies: int = COPIES) -
             connection.execute(insert(table).from_select(list(columns), rows))
         connection.execute(update(tallies).values(scans=tallies.c.scans * copies))
         connection.execute(jobs.delete())  # the advice that they ask for has been given
-        if not desk.ledger.database.is_sqlite:
+        if not runtime.ledger.database.is_sqlite:
             connection.exec_driver_sql("ANALYZE")  # as autovacuum would have, long before it grew so large
 
 
-def _make_a_share(desk: Desk, event_count: int, open_orders: int) -> None:
+def _make_a_share(runtime: Runtime, event_count: int, open_orders: int) -> None:
     """Ordinary days, whose work orders a person has approved, and then a snowstorm that nobody has."""
-    intake = desk.intake
+    intake = runtime.intake
     for kind, rows in (("customers", feed.customers(event_count)), ("lockers", feed.lockers())):
         intake.take_reference(kind, [(_ORIGIN, intake.read(kind, json.dumps(row))) for row in rows])
     scans = feed.scans(event_count, on_their_way=max(1, event_count // 40))
     storm_events = 6 * open_orders  # the scan, the case, the exception, the decision, the work order, the hold
     for batch in iter(lambda: list(islice(scans, 200)), []):
-        _take(desk, batch)
-        if _count_events(desk) + storm_events >= event_count:
+        _take(runtime, batch)
+        if _count_events(runtime) + storm_events >= event_count:
             break
     else:
         raise RuntimeError("The feed ran out, so its scans were rejected.")
-    desk.ledger.apply([Rule(each.shipment_id, "ada", each.revision, Verdict.APPROVED) for each in _open_orders(desk)])
+    runtime.ledger.apply(
+        [RuleOnWorkOrder(each.shipment_id, "ada", each.revision, Verdict.APPROVED) for each in _open_orders(runtime)]
+    )
     snow = {"status_code": "WEATHER_DELAY", "status_description": "Snow, road closed", "package_type": "PERISHABLE"}
-    _take(desk, [row | snow | {"shipment_id": f"SNOW{n:06}"} for n, row in zip(range(open_orders), cycle(batch))])
+    _take(runtime, [row | snow | {"shipment_id": f"SNOW{n:06}"} for n, row in zip(range(open_orders), cycle(batch))])
 
 
-def _take(desk: Desk, rows: Iterable[feed.Row]) -> None:
-    taken = desk.intake.take_scans([(_ORIGIN, prepare(desk.intake.read_scan(json.dumps(row)))) for row in rows])
-    desk.ledger.apply([TakeAdvice(each.shipment_id, each.decision_id, _ADVICE) for each in taken if each.decision_id])
+def _take(runtime: Runtime, rows: Iterable[feed.Row]) -> None:
+    taken = runtime.intake.take_scans([(_ORIGIN, prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows])
+    runtime.ledger.apply(
+        [TakeAdvice(each.shipment_id, each.decision_id, _ADVICE) for each in taken if each.decision_id]
+    )
 
 
 def _renamed(table: Table, prefix: ColumnElement[str]) -> dict[str, ColumnElement[Any]]:
@@ -123,15 +127,17 @@ def _renamed(table: Table, prefix: ColumnElement[str]) -> dict[str, ColumnElemen
     return {column.name: value(column) for column in table.c if column is not events.c.position}
 
 
-def _count_events(desk: Desk) -> int:
-    with desk.ledger.reading() as connection:
+def _count_events(runtime: Runtime) -> int:
+    with runtime.ledger.reading() as connection:
         return connection.scalar(select(func.count()).where(events.c.stream_kind != Stream.LOCKER))
 
 
-def _open_orders(desk: Desk) -> list[Listed]:
-    with desk.ledger.reading() as connection:
+def _open_orders(runtime: Runtime) -> list[Listed]:
+    with runtime.ledger.reading() as connection:
         trays = (Tray.DECISIONS, Tray.NOTICES)
-        return [each for tray in trays for each in in_tray(connection, tray, Sieve(), desk.ledger.clock(), 10**9)]
+        return [
+            each for tray in trays for each in in_tray(connection, tray, QueueFilter(), runtime.ledger.clock(), 10**9)
+        ]
 
 
 def _addresses(orders: list[Listed]) -> dict[str, list[str]]:

@@ -22,16 +22,16 @@ from sqlalchemy import select
 
 from benchmarks import feed
 from benchmarks.environment import only_settings
-from ledger import jobs
-from ledger.desk import Mode
-from ledger.intake import prepare
-from ledger.rejections import Origin
+from ledger.core import jobs
+from ledger.core.intake import prepare
+from ledger.core.metadata import Mode
+from ledger.core.rejections import Origin
 from ledger.tables.projections import decisions
 from parceldesk.settings import load_settings
-from parceldesk.wiring import Desk, open_desk
+from parceldesk.wiring import Runtime, open_runtime
 from playbook.vocabulary import EXCEPTION_STATUSES, Priority
 from rules.advice import DecidedBy
-from rules.react import JobKind
+from rules.cases.react import JobKind
 from tests.fakes.agents import sensible
 from tests.fakes.openai import FakeOpenAI
 
@@ -67,19 +67,19 @@ def measure(
     with TemporaryDirectory() as folder, _model(delay) as model:
         db = db or str(Path(folder, "desk.db"))
         env = only_settings(model.recv() | {"PARCELDESK_MODEL_CONCURRENCY": str(concurrency)})
-        with open_desk(load_settings(db=db), Mode.REHEARSAL) as desk, _worker(db, folder, env) as worker:
-            _take(desk, [warm_up])
-            _await_decisions(desk, worker)
+        with open_runtime(load_settings(db=db), Mode.REHEARSAL) as runtime, _worker(db, folder, env) as worker:
+            _take(runtime, [warm_up])
+            _await_decisions(runtime, worker)
             before, meanwhile, after = (_routine(scans, seed) for seed in (2, 3, 4))
-            alone = _intake_rate(desk, before)
+            alone = _intake_rate(runtime, before)
             _asked(model)
-            _take(desk, burst)
-            began = desk.ledger.clock()
-            during = _intake_rate(desk, meanwhile)
-            _await_decisions(desk, worker)
+            _take(runtime, burst)
+            began = runtime.ledger.clock()
+            during = _intake_rate(runtime, meanwhile)
+            _await_decisions(runtime, worker)
             calls, most_at_once, notes = _asked(model)
-            alone = (alone + _intake_rate(desk, after)) / 2
-            decided = _decided(desk, burst)
+            alone = (alone + _intake_rate(runtime, after)) / 2
+            decided = _decided(runtime, burst)
     places = {note.rpartition(" ")[2]: place for place, note in enumerate(dict.fromkeys(notes), 1)}
     urgent = [places.get(each.ref, 0) for each in decided if each.priority == Priority.P1]
     return Figures(
@@ -103,9 +103,9 @@ class _Decided(NamedTuple):
     at: datetime
 
 
-def _decided(desk: Desk, burst: Sequence[feed.Row]) -> list[_Decided]:
+def _decided(runtime: Runtime, burst: Sequence[feed.Row]) -> list[_Decided]:
     refs = {row["shipment_id"]: row["status_description"].rpartition(" ")[2] for row in burst}
-    with desk.ledger.reading() as connection:
+    with runtime.ledger.reading() as connection:
         rows = [row for row in connection.execute(select(decisions)) if row.shipment_id in refs]
     return [_Decided(refs[row.shipment_id], row.priority, row.decided_by, row.recorded_at) for row in rows]
 
@@ -120,22 +120,22 @@ def _routine(count: int, seed: int) -> list[feed.Row]:
     return [row for row in feed.scans(count, seed) if row["status_code"] not in EXCEPTION_STATUSES]
 
 
-def _take(desk: Desk, rows: Sequence[feed.Row]) -> None:
+def _take(runtime: Runtime, rows: Sequence[feed.Row]) -> None:
     origin = Origin("benchmark", "")
-    desk.intake.take_scans([(origin, prepare(desk.intake.read_scan(json.dumps(row)))) for row in rows])
+    runtime.intake.take_scans([(origin, prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows])
 
 
-def _intake_rate(desk: Desk, rows: Sequence[feed.Row]) -> float:
+def _intake_rate(runtime: Runtime, rows: Sequence[feed.Row]) -> float:
     started = time.monotonic()
     for start in range(0, len(rows), BATCH_ROWS):
-        _take(desk, rows[start : start + BATCH_ROWS])
+        _take(runtime, rows[start : start + BATCH_ROWS])
     return len(rows) / (time.monotonic() - started)
 
 
-def _await_decisions(desk: Desk, worker: subprocess.Popen[bytes]) -> None:
+def _await_decisions(runtime: Runtime, worker: subprocess.Popen[bytes]) -> None:
     while worker.poll() is None:
-        with desk.ledger.reading() as connection:
-            if all(depth.kind != JobKind.ADVISE for depth in jobs.depths(connection, desk.ledger.clock())):
+        with runtime.ledger.reading() as connection:
+            if all(depth.kind != JobKind.ADVISE for depth in jobs.depths(connection, runtime.ledger.clock())):
                 return
         time.sleep(0.5)
     raise RuntimeError("The worker stopped.")

@@ -25,12 +25,12 @@ from evaluation.scoring.estimates import Share, share
 from evaluation.scoring.grading import Grade, Marked
 from evaluation.scoring.labels import Label
 from evaluation.scoring.sweep import Calibration, Fork, Point, best_within, calibration, fork, sweep
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from parceldesk.evaluating import rehearsed
 from parceldesk.file_run import import_beside
 from parceldesk.settings import Settings, load_settings
-from parceldesk.wiring import open_desk
-from playbook.vocabulary import Outcome, Person, Resolution
+from parceldesk.wiring import open_runtime
+from playbook.vocabulary import Outcome, Oversight, Resolution
 
 Row = dict[str, str]
 
@@ -92,11 +92,11 @@ def _decided(table: list[Row], lockers: Path, settings: Settings) -> list[Handle
     for row in table:
         firsts.setdefault(row["shipment_id"], row)
     customers = _written(Path("customers.jsonl"), map(_customer, firsts.values()))
-    with open_desk(settings, Mode.REHEARSAL) as desk:
-        for imported in import_beside(desk, customers, lockers):
+    with open_runtime(settings, Mode.REHEARSAL) as runtime:
+        for imported in import_beside(runtime, customers, lockers):
             if imported.rejected:
                 raise SystemExit("\n".join(imported.rejected))
-        return rehearsed(desk, _written(Path("scans.jsonl"), map(_scan, table)))
+        return rehearsed(runtime, _written(Path("scans.jsonl"), map(_scan, table)))
 
 
 def _scan(row: Row) -> Row:
@@ -120,7 +120,7 @@ def _label(line: int, row: Row) -> Label:
         row["shipment_id"],
         is_exception=Outcome(row["expect_outcome"]) is Outcome.EXCEPTION,
         resolutions=tuple(Resolution(name) for name in row["expect_resolution"].split("|") if name),
-        people=(Person(row["expect_person"] or Person.NOBODY),),
+        people=(Oversight(row["expect_person"] or Oversight.NOBODY),),
         locker_id=row.get("expect_locker") or None,
     )
 

@@ -17,15 +17,16 @@ from threading import Lock
 from typing import Any, NamedTuple, Self
 
 from benchmarks.environment import OUR_SETTINGS
-from ledger import jobs, outbox
-from ledger.desk import Mode
-from ledger.rejections import Origin
-from ledger.store import Ledger
+from ledger.core import jobs
+from ledger.core.metadata import Mode
+from ledger.core.rejections import Origin
+from ledger.core.store import Ledger
+from ledger.messaging import outbox
 from parceldesk.jobs.roster import worker_for
 from parceldesk.settings import load_settings
-from parceldesk.wiring import Desk, open_desk
-from rules.react import JobKind
-from rules.state import Shipment
+from parceldesk.wiring import Runtime, open_runtime
+from rules.cases.react import JobKind
+from rules.cases.state import Shipment
 from rules.terms import MessageStatus
 from scripts.services import Postgres
 from tests.depot import Depot
@@ -102,11 +103,11 @@ class Crew:
 def measure(folder: Path, db: str | None = None, messages: int = 1_000, kills: int = 25, seed: int = 1) -> Figures:
     db, clock, random = db or str(folder / "chaos.db"), SharedClock(), Random(seed)
     with (
-        open_desk(load_settings(db=db), Mode.LIVE, clock=clock) as desk,
+        open_runtime(load_settings(db=db), Mode.LIVE, clock=clock) as runtime,
         FakeTwilio(clock) as twilio,
         FakeSmtp() as smtp,
     ):
-        ids = _queue_messages(desk, clock, messages)
+        ids = _queue_messages(runtime, clock, messages)
         settings = {**twilio.environment, **smtp.environment, "PARCELDESK_SENDS_PER_MINUTE": "1000000"}
         with Crew(lambda: _start(folder, db, settings, clock), random) as crew:
             mishaps: list[object] = ["drop" if random.random() < SHARE_DROPPED else None for _ in ids]
@@ -114,23 +115,23 @@ def measure(folder: Path, db: str | None = None, messages: int = 1_000, kills: i
             for place in random.sample(range(messages * 3 // 4), kills):
                 mishaps[place] = crew.kill_one
             twilio.mishaps.extend(mishaps)
-            _until_settled(desk.ledger, clock)
+            _until_settled(runtime.ledger, clock)
         dropped = mishaps.count("drop") - twilio.mishaps.count("drop")
-        states = [dossier.state for dossier in desk.ledger.dossiers(ids).values()]
+        states = [dossier.state for dossier in runtime.ledger.dossiers(ids).values()]
         return Figures(messages, crew.kills, dropped, *_audit(states, twilio))
 
 
-def _queue_messages(desk: Desk, clock: SharedClock, count: int) -> list[str]:
+def _queue_messages(runtime: Runtime, clock: SharedClock, count: int) -> list[str]:
     """One parcel for each customer. Half of them have no email to fall back on."""
-    depot, ids = Depot(desk, clock), [f"{number:04}" for number in range(count)]
+    depot, ids = Depot(runtime, clock), [f"{number:04}" for number in range(count)]
     customers = [
         {"customer_id": each, "phone": _phone(each), "sms_consent": True, "email": f"{each}@example.com" * (n % 2)}
         for n, each in enumerate(ids)
     ]
     rows = [
-        (Origin("chaos", each["customer_id"]), desk.intake.read("customers", json.dumps(each))) for each in customers
+        (Origin("chaos", each["customer_id"]), runtime.intake.read("customers", json.dumps(each))) for each in customers
     ]
-    desk.intake.take_reference("customers", rows)
+    runtime.intake.take_reference("customers", rows)
     depot.take(*(depot.row(*_SCANS[n // 2 % 2], each, customer_id=each) for n, each in enumerate(ids)))
     depot.advise()
     return ids
@@ -156,7 +157,7 @@ def _work(folder: Path, db: str, settings: Mapping[str, str], clock: SharedClock
     for name in [name for name in os.environ if name.startswith(OUR_SETTINGS)]:
         del os.environ[name]
     os.environ.update(settings)
-    with open_desk(load_settings(db=db), Mode.LIVE, clock=clock) as desk, worker_for(desk).running():
+    with open_runtime(load_settings(db=db), Mode.LIVE, clock=clock) as runtime, worker_for(runtime).running():
         multiprocessing.parent_process().join()
 
 

@@ -2,13 +2,13 @@
 
 from playbook.schema import Policy
 from rules.advice import advised_plan
-from rules.escalation import DOUBT
 from rules.events import Decided
-from rules.plan import Plan
+from rules.policy.escalation import DOUBT
+from rules.policy.plan import Plan
 
 
 def was_doubted(decision: Decided) -> bool:
-    return DOUBT in decision.opinion.calls
+    return DOUBT in decision.opinion.referrals
 
 
 def is_doubted_at_any_threshold(decision: Decided, threshold: float) -> bool:
@@ -22,6 +22,6 @@ def plan_again(decision: Decided, policy: Policy, doubted: bool) -> Plan:
     opinion, exception = decision.opinion, decision.exception
     assert exception
     if doubted != was_doubted(decision):
-        others = tuple(call for call in opinion.calls if call != DOUBT)
-        opinion = opinion.but(calls=(DOUBT, *others) if doubted else others)
-    return advised_plan(opinion, exception.reading, exception.carried, decision.circumstances, policy)
+        others = tuple(call for call in opinion.referrals if call != DOUBT)
+        opinion = opinion.but(referrals=(DOUBT, *others) if doubted else others)
+    return advised_plan(opinion, exception.reading, exception.carried, decision.snapshot, policy)

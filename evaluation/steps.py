@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.advice import Move
 from rules.events import Decided
-from rules.moves import OBJECTIONS, AgentStep
+from rules.trajectory import OBJECTIONS, AgentStep
 
 
 def doubt_is_the_readers(trajectory: Sequence[Move]) -> bool:

@@ -8,21 +8,21 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ledger import precedents
-from ledger.log import Entry
-from ledger.precedents import OtherCase, Precedents
-from ledger.store import Dossier, Ledger
+from ledger.core.log import Entry
+from ledger.core.store import Dossier, Ledger
+from ledger.queries import precedents
+from ledger.queries.precedents import OtherCase, Precedents
 from playbook.vocabulary import Channel, Outcome
 from rules import events as e
 from rules.advice import Move, View
-from rules.deciding.turn import circumstances_of
+from rules.cases.preview import Option, Preview, options, preview
+from rules.cases.state import Message, Shipment
+from rules.cases.update import snapshot_of
 from rules.inputs import Locker
-from rules.lockers import consider_lockers
 from rules.messages.script import open_channels
-from rules.plan import LockerVerdict
-from rules.preview import Option, Preview, options, preview
-from rules.state import Message, Shipment
-from rules.story import tell
+from rules.policy.lockers import consider_lockers
+from rules.policy.plan import LockerVerdict
+from rules.timeline import tell
 
 MAX_TIMELINE = 300
 
@@ -62,8 +62,8 @@ class CaseFile:
     dossier: Dossier
 
     def __post_init__(self) -> None:
-        self.state, self.around, self.texts = self.dossier
-        self.customer, self.case = self.around.customer, self.state.case
+        self.state, self.context, self.texts = self.dossier
+        self.customer, self.case = self.context.customer, self.state.case
 
     @cached_property
     def history(self) -> list[Entry]:
@@ -93,7 +93,7 @@ class CaseFile:
 
     @cached_property
     def reachable_by(self) -> list[Channel]:
-        return open_channels(self.customer, self.around.opted_out, self.ledger.policy)
+        return open_channels(self.customer, self.context.opted_out, self.ledger.policy)
 
     @cached_property
     def moves(self) -> list[tuple[Move, str | None]]:
@@ -110,14 +110,14 @@ class CaseFile:
         return [(view, None if view.move is None else reasoning.get(view.move)) for view in views]
 
     @property
-    def calling(self) -> list[str | None]:
+    def referring(self) -> list[str | None]:
         """The clauses that call for a person."""
-        return [call.clause for call in self.state.open_order.calls] if self.state.open_order else []
+        return [call.clause for call in self.state.open_order.referrals] if self.state.open_order else []
 
     @property
     def cited(self) -> list[str]:
         named = (
-            *self.calling,
+            *self.referring,
             *(self.decision.plan.clauses if self.decision else ()),
             *(clause for view, _ in self.views for clause in view.clauses),
         )
@@ -126,24 +126,24 @@ class CaseFile:
     @property
     def lockers(self) -> list[tuple[Locker, LockerVerdict]]:
         """As they stand now, which is what a ruling is checked against."""
-        parcel = circumstances_of(self.state, self.around, self.around.now)
+        parcel = snapshot_of(self.state, self.context, self.context.now)
         by_id = {locker.locker_id: locker for locker in parcel.lockers}
         return [(by_id[verdict.locker_id], verdict) for verdict in consider_lockers(parcel, self.ledger.policy)]
 
     @cached_property
     def options(self) -> list[Option]:
-        return options(self.state, self.around, self.ledger.policy)
+        return options(self.state, self.context, self.ledger.policy)
 
     def option(self, key: str) -> Option | None:
         return next((option for option in self.options if option.key == key), None)
 
     def preview(self, option: Option, words: str | None = None) -> Preview:
-        return preview(self.state, self.around, self.ledger.policy, option, words)
+        return preview(self.state, self.context, self.ledger.policy, option, words)
 
     def backers(self, option: Option) -> list[str]:
         """The agents whose view this is."""
-        key = option.course and Option.overriding(option.course).key
-        return [view.agent for view, _ in self.views if Option.overriding(view.course).key == key]
+        key = option.disposition and Option.overriding(option.disposition).key
+        return [view.agent for view, _ in self.views if Option.overriding(view.disposition).key == key]
 
     @property
     def exchanges(self) -> list[Exchange]:

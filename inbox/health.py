@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 
-from ledger.store import Ledger
+from ledger.core.store import Ledger
 
 
 def health_router(ledger: Ledger, jobs_are_running: Callable[[], bool]) -> APIRouter:

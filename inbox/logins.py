@@ -9,9 +9,9 @@ from unicodedata import normalize
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
-from ledger import accounts
-from ledger.accounts import Pass, Role, Tries, User, Visitor
-from ledger.store import Ledger
+from ledger.access import accounts
+from ledger.access.accounts import Pass, Role, Tries, User, Visitor
+from ledger.core.store import Ledger
 
 PASSWORD_LENGTHS = range(12, 257)
 LINK_LIFE = timedelta(hours=1)

@@ -13,11 +13,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from inbox import wording
 from inbox.casefile import glance
 from inbox.logins import Logins
-from ledger.desk import Mode
-from ledger.intake import Intake
-from ledger.store import Ledger
+from ledger.core.intake import Intake
+from ledger.core.metadata import Mode
+from ledger.core.store import Ledger
 from playbook.clauses import each_clause
-from rules import story
+from rules import timeline
 from rules.messages.sms import segments
 from rules.terms import DESK
 
@@ -62,7 +62,7 @@ class Site:
         return {
             "label": wording.label,
             "agent": wording.agent_name,
-            "course": wording.course_title,
+            "disposition": wording.disposition_title,
             "steps": wording.further_steps,
             "action": partial(wording.action_in_words, currency=policy.currency_symbol),
             "span": wording.span,
@@ -76,7 +76,7 @@ class Site:
             "subject": wording.subject,
             "segments": segments,
             "glance": glance,
-            "facts": story.facts_in_words,
+            "facts": timeline.facts_in_words,
         }
 
     def _globals(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from itsdangerous import BadData, URLSafeSerializer
 from pydantic import AfterValidator
 
 from inbox.site import Site
-from ledger.accounts import User
+from ledger.access.accounts import User
 
 SESSION_COOKIE = "parceldesk_session"
 NEWS_COOKIE = "parceldesk_news"

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from notifications.sms.webhooks import RECEIPTS_PATH, TEXTS_PATH, MalformedError, Text, is_signed, receipt_in, text_in
-from rules.handover import Handover
+from rules.messages.handover import Handover
 
 _NOTHING_TO_SAY = '<?xml version="1.0" encoding="UTF-8"?><Response/>'
 _MOST_FIELDS = 200

@@ -5,9 +5,9 @@ from datetime import datetime, tzinfo
 from playbook.vocabulary import Resolution, Step
 from rules.advice import DecidedBy
 from rules.events import ActionRequested
-from rules.plan import Course
-from rules.story import words
+from rules.policy.plan import Disposition
 from rules.terms import DESK, ActionKind
+from rules.timeline import words
 
 # Only names that do not read well as they are.
 _LABELS = {
@@ -62,7 +62,7 @@ _DECIDERS = {
     DecidedBy.CUSTOMER: "the customer",
     DecidedBy.DEADLINE: "a deadline",
 }
-_COURSES = {Resolution.RESCHEDULE: "Redeliver", Resolution.PROCEED: "Let it proceed"}
+_DISPOSITIONS = {Resolution.RESCHEDULE: "Redeliver", Resolution.PROCEED: "Let it proceed"}
 _NAMED_BY_THE_COURSE = (Step.HOLD_AT_DEPOT, Step.ASK_CUSTOMER)
 _ACTIONS = {
     ActionKind.HOLD: "hold it",
@@ -89,16 +89,18 @@ def subject(shipment_id: str) -> str:
     return f"Desk: {shipment_id.split(':')[1]}" if shipment_id.startswith(DESK) else shipment_id
 
 
-def course_title(course: Course) -> str:
-    if course.holds:
-        return "Hold and ask the customer" if course.asks else "Hold at the depot"
-    if course.locker_id:
-        return f"Send to locker {course.locker_id}"
-    return _COURSES.get(course.resolution) or label(course.resolution)
+def disposition_title(disposition: Disposition) -> str:
+    if disposition.holds:
+        return "Hold and ask the customer" if disposition.asks else "Hold at the depot"
+    if disposition.locker_id:
+        return f"Send to locker {disposition.locker_id}"
+    return _DISPOSITIONS.get(disposition.resolution) or label(disposition.resolution)
 
 
-def further_steps(course: Course) -> str:
-    return ", ".join(words(step) for step in course.steps if not (course.holds and step in _NAMED_BY_THE_COURSE))
+def further_steps(disposition: Disposition) -> str:
+    return ", ".join(
+        words(step) for step in disposition.steps if not (disposition.holds and step in _NAMED_BY_THE_COURSE)
+    )
 
 
 def action_in_words(action: ActionRequested, currency: str) -> str:

@@ -29,17 +29,17 @@ def run(
     """
     from pathlib import Path
 
-    from ledger.desk import Mode
+    from ledger.core.metadata import Mode
     from parceldesk.errors import as_parceldesk_errors
     from parceldesk.file_run import import_beside, run_file
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     with as_parceldesk_errors():
         settings = load_settings(db=str(db), playbook=playbook)
-        with open_desk(settings, Mode.LIVE if live else Mode.REHEARSAL) as desk:
-            for imported in import_beside(desk, *(Path(path) if path else None for path in (customers, lockers))):
+        with open_runtime(settings, Mode.LIVE if live else Mode.REHEARSAL) as runtime:
+            for imported in import_beside(runtime, *(Path(path) if path else None for path in (customers, lockers))):
                 for problem in imported.rejected:
                     warnings.warn(f"Rejected {problem}", stacklevel=2)
-            for batch in run_file(desk, Path(events)):
+            for batch in run_file(runtime, Path(events)):
                 yield from (finished.record for finished in batch)

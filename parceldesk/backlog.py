@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from ledger.holds import hold, release
-from ledger.store import Ledger
+from ledger.core.holds import hold, release
+from ledger.core.store import Ledger
 from parceldesk.leases import renewing
 from streams.files import FileError
 

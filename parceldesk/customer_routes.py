@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from inbox.choice.routes import choice_router
 from inbox.webhooks import twilio_router
-from ledger.store import Ledger
+from ledger.core.store import Ledger
 from parceldesk.jobs.handovers import take_receipt
 from parceldesk.jobs.inbound import take_text
 from parceldesk.settings.messaging import MessagingSettings

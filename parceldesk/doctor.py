@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger.checkup import examine
+from ledger.core.checkup import examine
 from parceldesk import ParceldeskError
 from parceldesk.errors import as_parceldesk_errors
 from parceldesk.jobs.alerting import alert_poster, destinations_for

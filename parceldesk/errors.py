@@ -17,7 +17,7 @@ def as_parceldesk_errors() -> Iterator[None]:
         if isinstance(error, OSError) and error.errno in _NO_ROOM:
             raise ParceldeskError(f"Cannot write the output: {error.strerror}. Make room and run it again.") from error
         # Imported only now, so that `--help` does not wait for them.
-        from ledger.database import StoreError
+        from ledger.core.database import StoreError
         from playbook.loader import PolicyError
         from rules.events import UnknownEventError
         from streams.files import FileError

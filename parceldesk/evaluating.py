@@ -12,9 +12,9 @@ from evaluation.handled import Handled, Message
 from evaluation.judges.panel import judge
 from evaluation.scoring.labels import REQUIRED, Label, LabelError, by_scan_line, read_labels
 from evaluation.scoring.scorecard import LabelFile, Scorecard, Terms, score
-from ledger.desk import Mode
-from ledger.rulings import first_scanned
-from ledger.store import Dossier, wall_clock
+from ledger.core.metadata import Mode
+from ledger.core.store import Dossier, wall_clock
+from ledger.queries.rulings import first_scanned
 from parceldesk import ParceldeskError
 from parceldesk.console.progress import progress_bar
 from parceldesk.console.running import show_problems
@@ -22,7 +22,7 @@ from parceldesk.console.terminal import printable
 from parceldesk.file_run import Finished, Imported, import_beside, run_file
 from parceldesk.models import critic_asker
 from parceldesk.settings import DEFAULT_DB, Settings
-from parceldesk.wiring import Desk, open_desk
+from parceldesk.wiring import Runtime, open_runtime
 from rules.inputs import Rejection
 from rules.normalise import Normaliser
 from streams.files import sorted_scans
@@ -47,22 +47,24 @@ def evaluate(files: Files, settings: Settings, db: str | None, workload: float) 
             scans = _shipments_by_line(events, settings)
             by_line = by_scan_line(labels.rows, scans.items())
         ask = critic_asker(settings)
-        with open_desk(settings.model_copy(update={"db": db or str(scratch / DEFAULT_DB)}), Mode.REHEARSAL) as desk:
-            _refuse_repeats(desk, labels.rows)
-            for imported in import_beside(desk, files.customers, files.lockers):
+        with open_runtime(
+            settings.model_copy(update={"db": db or str(scratch / DEFAULT_DB)}), Mode.REHEARSAL
+        ) as runtime:
+            _refuse_repeats(runtime, labels.rows)
+            for imported in import_beside(runtime, files.customers, files.lockers):
                 show_problems(imported)
-            rows = rehearsed(desk, events)
+            rows = rehearsed(runtime, events)
         source = LabelFile(name=path.name, sha256=_sha256(path), proceed_counts_as_reschedule=not labels.knows_proceed)
     terms = Terms(source, settings.policy, settings.doubt_threshold, workload)
     return score(rows, by_line, judge(rows, settings.policy, ask), terms)
 
 
-def rehearsed(desk: Desk, events: Path) -> list[Handled]:
+def rehearsed(runtime: Runtime, events: Path) -> list[Handled]:
     """What became of each row, in file order."""
     rows: list[Handled] = []
     with progress_bar("Deciding", before_that="Reading") as progress:
-        for batch in run_file(desk, events, progress):
-            dossiers = desk.ledger.dossiers([each.decision.shipment_id for each in batch if each.decision])
+        for batch in run_file(runtime, events, progress):
+            dossiers = runtime.ledger.dossiers([each.decision.shipment_id for each in batch if each.decision])
             rows += (_handled(each, dossiers) for each in batch)
     return sorted(rows, key=lambda row: row.line)
 
@@ -102,12 +104,12 @@ def _shipments_by_line(events: Path, settings: Settings) -> dict[int, str | None
     return shipments
 
 
-def _refuse_repeats(desk: Desk, labels: Sequence[Label]) -> None:
-    with desk.ledger.reading() as connection:
+def _refuse_repeats(runtime: Runtime, labels: Sequence[Label]) -> None:
+    with runtime.ledger.reading() as connection:
         known = first_scanned(connection, {label.shipment_id for label in labels})
     if known:
         raise ParceldeskError(
-            f"{desk.ledger.database} already has scans of shipment {known}, so these would be scored as duplicates. "
+            f"{runtime.ledger.database} already has scans of shipment {known}, so these would be scored as duplicates. "
             "Name a new database, or leave out --db."
         )
 
@@ -122,6 +124,6 @@ def _handled(finished: Finished, dossiers: dict[str, Dossier]) -> Handled:
         message=Message(drafted.channel, drafted.tone, drafted.text or "") if drafted else None,
         seconds=stored.seconds_taken,
         note=dossier.note_of(stored.decision.exception.scan_version),
-        customer=dossier.around.customer,
+        customer=dossier.context.customer,
         private=dossier.private,
     )

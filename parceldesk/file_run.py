@@ -8,21 +8,21 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ledger import jobs
-from ledger.database import StoreError
-from ledger.decisions import StoredDecision, decisions_by_id
-from ledger.desk import Mode
-from ledger.intake import ReferenceKind, Taken, prepare
-from ledger.records import Record, decision_record, record_of
-from ledger.rejections import Origin
-from ledger.store import Ledger
+from ledger.core import jobs
+from ledger.core.database import StoreError
+from ledger.core.intake import ReferenceKind, Taken, prepare
+from ledger.core.metadata import Mode
+from ledger.core.rejections import Origin
+from ledger.core.store import Ledger
+from ledger.queries.decisions import StoredDecision, decisions_by_id
+from ledger.queries.records import Record, decision_record, record_of
 from parceldesk.backlog import loading
 from parceldesk.jobs.lanes import LEASE, Done, Result, attempt, settle
 from parceldesk.leases import renewing
-from parceldesk.wiring import Desk
+from parceldesk.wiring import Runtime
+from rules.cases.react import JobKind
 from rules.commands import RecordScan
 from rules.inputs import Rejection, Scan
-from rules.react import JobKind
 from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
@@ -49,8 +49,8 @@ class Imported(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def import_file(desk: Desk, kind: ReferenceKind, path: Path) -> Imported:
-    rows, count, changed = read_reference(path, kind, desk.intake.normaliser, desk.ledger.clock()), 0, 0
+def import_file(runtime: Runtime, kind: ReferenceKind, path: Path) -> Imported:
+    rows, count, changed = read_reference(path, kind, runtime.intake.normaliser, runtime.ledger.clock()), 0, 0
     rejected: list[str] = []
     warnings: list[str] = []
     while batch := list(islice(rows, BATCH_ROWS)):
@@ -58,26 +58,28 @@ def import_file(desk: Desk, kind: ReferenceKind, path: Path) -> Imported:
             notes, causes = (rejected, [row.cause]) if isinstance(row, Rejection) else (warnings, row.warnings)
             notes += [f"{path.name} line {line}: {cause}" for cause in causes]
         values = [(_origin(path, line), row if isinstance(row, Rejection) else row.value) for line, row in batch]
-        count, changed = count + len(batch), changed + desk.intake.take_reference(kind, values)
+        count, changed = count + len(batch), changed + runtime.intake.take_reference(kind, values)
     return Imported(count, changed, tuple(rejected), tuple(warnings))
 
 
-def import_beside(desk: Desk, customers: Path | None, lockers: Path | None) -> list[Imported]:
+def import_beside(runtime: Runtime, customers: Path | None, lockers: Path | None) -> list[Imported]:
     given: dict[ReferenceKind, Path | None] = {"customers": customers, "lockers": lockers}
-    return [import_file(desk, kind, path) for kind, path in given.items() if path]
+    return [import_file(runtime, kind, path) for kind, path in given.items() if path]
 
 
-def run_file(desk: Desk, path: Path, progress: Progress = lambda *_: None) -> Iterator[list[Finished]]:
+def run_file(runtime: Runtime, path: Path, progress: Progress = lambda *_: None) -> Iterator[list[Finished]]:
     """Yields each batch once it is committed and decided."""
     done = 0
     with (
-        loading(desk.ledger, path) if desk.mode is Mode.LIVE else nullcontext(),
-        sorted_scans(path, desk.intake.normaliser, desk.ledger.clock(), lambda read: progress(read, None)) as rows,
+        loading(runtime.ledger, path) if runtime.mode is Mode.LIVE else nullcontext(),
+        sorted_scans(
+            path, runtime.intake.normaliser, runtime.ledger.clock(), lambda read: progress(read, None)
+        ) as rows,
     ):
-        _decide(desk, None)  # whatever a run that was killed left undecided
+        _decide(runtime, None)  # whatever a run that was killed left undecided
         for batch in _batches(rows):
-            taken = desk.intake.take_scans([(_origin(path, line), row) for line, row in batch])
-            decided = _decisions_for(desk, [each for each in taken if each.decision_id])
+            taken = runtime.intake.take_scans([(_origin(path, line), row) for line, row in batch])
+            decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
             progress(done := done + len(batch), rows.total)
             yield [
                 Finished(line, each, decided.get(each.decision_id or ""))
@@ -105,28 +107,28 @@ def _batches(rows: Iterable[tuple[int, Scan | Rejection]]) -> Iterator[list[Line
         yield batch
 
 
-def _decisions_for(desk: Desk, exceptions: Sequence[Taken]) -> dict[str, StoredDecision]:
+def _decisions_for(runtime: Runtime, exceptions: Sequence[Taken]) -> dict[str, StoredDecision]:
     if not exceptions:
         return {}
-    _decide(desk, [each.shipment_id for each in exceptions if each.shipment_id])
-    with desk.ledger.reading() as connection:
+    _decide(runtime, [each.shipment_id for each in exceptions if each.shipment_id])
+    with runtime.ledger.reading() as connection:
         return decisions_by_id(connection, [each.decision_id for each in exceptions if each.decision_id])
 
 
-def _decide(desk: Desk, shipment_ids: Collection[str] | None) -> None:
+def _decide(runtime: Runtime, shipment_ids: Collection[str] | None) -> None:
     """The agents work in priority order. Their advice is applied in scan order, so the earlier scan gets the slot."""
-    lane = desk.advising
-    with desk.ledger.transaction() as transaction:
+    lane = runtime.advising
+    with runtime.ledger.transaction() as transaction:
         until = transaction.now + LEASE
         claims = jobs.take_over(transaction.connection, JobKind.ADVISE, shipment_ids, BATCH_ROWS, until)
     if not claims:
         return
     shares = [claims[start : start + lane.batch] for start in range(0, len(claims), lane.batch)]
-    with _holding(desk.ledger, claims), ThreadPoolExecutor(lane.concurrency) as pool:
+    with _holding(runtime.ledger, claims), ThreadPoolExecutor(lane.concurrency) as pool:
         work = pool.map if lane.concurrency > 1 else map
         results = [result for share in work(partial(attempt, lane), shares) for result in share]
     results.sort(key=lambda result: result.claim.job_id)
-    settle(desk.ledger, lane, [_now_or_never(desk, result) for result in results])
+    settle(runtime.ledger, lane, [_now_or_never(runtime, result) for result in results])
 
 
 @contextmanager
@@ -146,5 +148,5 @@ def _holding(ledger: Ledger, claims: Collection[jobs.Claim]) -> Iterator[None]:
         raise
 
 
-def _now_or_never(desk: Desk, result: Result) -> Done:
-    return result if isinstance(result, Done) else Done(result.claim, desk.advising.give_up(result.claim))
+def _now_or_never(runtime: Runtime, result: Result) -> Done:
+    return result if isinstance(result, Done) else Done(result.claim, runtime.advising.give_up(result.claim))

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from threading import Event, Thread
 
-from ledger.database import StoreError
+from ledger.core.database import StoreError
 
 
 @contextmanager

@@ -12,12 +12,12 @@ from agents.casework import Staff
 from agents.machine import Agents
 from agents.provider import Provider
 from agents.repair import Invalid, parse
-from ledger.spending import spent_since
-from ledger.store import Ledger
+from ledger.core.store import Ledger
+from ledger.queries.spending import spent_since
 from parceldesk.settings import Settings
 from parceldesk.settings.models import ModelSettings
 from rules.advice import Spend
-from rules.moves import AgentVerdict
+from rules.trajectory import AgentVerdict
 
 _HOW_TO_MEND = {
     AgentVerdict.DENIED: "was denied or not found. Check its name, OPENAI_API_KEY and OPENAI_BASE_URL",

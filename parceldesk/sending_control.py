@@ -1,17 +1,17 @@
 """Stop and resume everything that goes out, and say how it stands."""
 
-from ledger import outbox
-from ledger.desk import Mode
-from ledger.imports import set_switch
-from ledger.reference import switches_on
-from ledger.store import Ledger
+from ledger.core.imports import set_switch
+from ledger.core.metadata import Mode
+from ledger.core.store import Ledger
+from ledger.messaging import outbox
+from ledger.queries.reference import switches_on
 from parceldesk.jobs.handovers import channel_stream
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Channel
 from rules.commands import CloseNotice
-from rules.sending import WHILE_PAUSED
-from rules.story import words
+from rules.messages.last_look import WHILE_PAUSED
 from rules.terms import MessageStatus
+from rules.timeline import words
 
 
 def stop_sending(ledger: Ledger) -> None:

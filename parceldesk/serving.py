@@ -11,12 +11,12 @@ from threading import Event
 import uvicorn
 
 from inbox.logins import Logins
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from parceldesk import ParceldeskError
 from parceldesk.jobs.roster import worker_for
 from parceldesk.observability.logs import start_logging
 from parceldesk.web import app_for
-from parceldesk.wiring import Desk
+from parceldesk.wiring import Runtime
 
 STOP_SECONDS = 10
 DEMO_USER = "demo"
@@ -38,19 +38,19 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def demo_link(desk: Desk, listener: socket.socket) -> str:
+def demo_link(runtime: Runtime, listener: socket.socket) -> str:
     """The demo's user has no password, so this link is the only way in."""
-    logins = Logins(desk.ledger)
+    logins = Logins(runtime.ledger)
     user = logins.find(DEMO_USER) or logins.add(DEMO_USER, Role.ADMIN, password=None)
     return f"{address_of(listener)}/login?token={logins.link_for(user)}"
 
 
-def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
+def serve_until_stopped(runtime: Runtime, listener: socket.socket) -> None:
     """On SIGINT or SIGTERM, requests in hand are answered and jobs in hand are finished."""
-    worker = worker_for(desk)
+    worker = worker_for(runtime)
     # Uvicorn's own access log would hold link tokens and search text.
     config = uvicorn.Config(
-        app_for(desk, worker),
+        app_for(runtime, worker),
         access_log=False,
         log_config=None,
         server_header=False,
@@ -59,17 +59,17 @@ def serve_until_stopped(desk: Desk, listener: socket.socket) -> None:
     start_logging()
     # Uvicorn raises the signal again once it has stopped, which must not cut the worker short.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    print(f"Serving {desk.ledger.database} ({desk.mode}) at {address_of(listener)}", file=sys.stderr, flush=True)
+    print(f"Serving {runtime.ledger.database} ({runtime.mode}) at {address_of(listener)}", file=sys.stderr, flush=True)
     server = uvicorn.Server(config)
-    with suppress(KeyboardInterrupt), worker.running(), _while_the_mode_holds(desk, server):
+    with suppress(KeyboardInterrupt), worker.running(), _while_the_mode_holds(runtime, server):
         server.run([listener])
 
 
 @contextmanager
-def _while_the_mode_holds(desk: Desk, server: uvicorn.Server) -> Iterator[None]:
+def _while_the_mode_holds(runtime: Runtime, server: uvicorn.Server) -> Iterator[None]:
     stopped = Event()
     with ThreadPoolExecutor(1) as pool:
-        watch = pool.submit(desk.watch_mode, until=stopped)
+        watch = pool.submit(runtime.watch_mode, until=stopped)
         watch.add_done_callback(lambda _: setattr(server, "should_exit", True))
         try:
             yield

@@ -13,21 +13,21 @@ from inbox.site import Site
 from parceldesk.customer_routes import customer_router
 from parceldesk.jobs.worker import Worker
 from parceldesk.settings.inbox import InboxSettings
-from parceldesk.wiring import Desk
+from parceldesk.wiring import Runtime
 
 
-def app_for(desk: Desk, worker: Worker | None = None) -> FastAPI:
+def app_for(runtime: Runtime, worker: Worker | None = None) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
-    app.include_router(health_router(desk.ledger, lambda: worker is None or worker.is_alive))
-    app.include_router(customer_router(desk.ledger))
-    app.mount(PREFIX, api_app(desk.intake))
-    add_pages(app, _site(desk))
+    app.include_router(health_router(runtime.ledger, lambda: worker is None or worker.is_alive))
+    app.include_router(customer_router(runtime.ledger))
+    app.mount(PREFIX, api_app(runtime.intake))
+    add_pages(app, _site(runtime))
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
     return app
 
 
-def _site(desk: Desk) -> Site:
+def _site(runtime: Runtime) -> Site:
     settings = InboxSettings.load()
-    logins = Logins(desk.ledger, timedelta(hours=settings.session_hours))
-    return Site(desk.ledger, desk.intake, logins, settings.public_url)
+    logins = Logins(runtime.ledger, timedelta(hours=settings.session_hours))
+    return Site(runtime.ledger, runtime.intake, logins, settings.public_url)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Event
 
-from ledger.database import Database, StoreError, StoreUnavailableError
-from ledger.desk import Mode
-from ledger.intake import Intake
-from ledger.store import Clock, Ledger, wall_clock
+from ledger.core.database import Database, StoreError, StoreUnavailableError
+from ledger.core.intake import Intake
+from ledger.core.metadata import Mode
+from ledger.core.store import Clock, Ledger, wall_clock
 from parceldesk.jobs.advising import advising_lane
 from parceldesk.jobs.lanes import Lane
 from parceldesk.settings import DEFAULT_DB, Settings
@@ -20,7 +20,7 @@ _WATCH_SECONDS = 1
 
 
 @dataclass
-class Desk:
+class Runtime:
     settings: Settings
     ledger: Ledger
     mode: Mode
@@ -45,9 +45,9 @@ class Desk:
 
 
 @contextmanager
-def open_desk(
+def open_runtime(
     settings: Settings, mode: Mode | None = None, create: bool = True, clock: Clock = wall_clock
-) -> Iterator[Desk]:
+) -> Iterator[Runtime]:
     """With no mode, the database's own is taken: for commands that read it, or add no scans of their own."""
     policy = settings.policy
     with closing(Database(settings.db or DEFAULT_DB)) as database:
@@ -55,4 +55,4 @@ def open_desk(
             raise StoreError(f"There is no database at {database}. Name one with --db or PARCELDESK_DB.")
         ledger = Ledger(database, policy, clock, mode)
         ledger.check_mode()
-        yield Desk(settings, ledger, mode or ledger.mode or Mode.REHEARSAL)
+        yield Runtime(settings, ledger, mode or ledger.mode or Mode.REHEARSAL)

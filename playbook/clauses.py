@@ -6,15 +6,15 @@ from datetime import time
 from typing import NamedTuple
 
 from playbook.schema import Citation, Policy, PriorityRule, Row, RowChange, Trigger
-from playbook.vocabulary import Person
+from playbook.vocabulary import Oversight
 
 PRIORITY_CLAUSE = "P"
 
 _CALLS = {
-    Person.NOBODY: "",
-    Person.FOLLOWS_UP: "a person follows up",
-    Person.TOLD: "a supervisor is told",
-    Person.DECIDES: "a person decides",
+    Oversight.NOBODY: "",
+    Oversight.FOLLOWS_UP: "a person follows up",
+    Oversight.TOLD: "a supervisor is told",
+    Oversight.DECIDES: "a person decides",
 }
 
 
@@ -79,9 +79,9 @@ def _row_text(row: Row) -> str:
 
 
 def _course(row: Row | RowChange) -> str:
-    parts = [", ".join(filter(None, [row.resolution, *(row.steps or ())])), _CALLS[row.person or Person.NOBODY]]
+    parts = [", ".join(filter(None, [row.resolution, *(row.steps or ())])), _CALLS[row.person or Oversight.NOBODY]]
     if row.silence:
-        parts.append(f"with no answer in {row.silence.hours:g} hours, {row.silence.then or _CALLS[Person.DECIDES]}")
+        parts.append(f"with no answer in {row.silence.hours:g} hours, {row.silence.then or _CALLS[Oversight.DECIDES]}")
     return "; ".join(filter(None, parts))
 
 

@@ -12,8 +12,8 @@ from playbook.vocabulary import (
     Capacity,
     Channel,
     Concern,
+    Oversight,
     Package,
-    Person,
     Priority,
     Resolution,
     Situation,
@@ -115,7 +115,7 @@ class Silence(Part):
 class RowChange(Part):
     resolution: Action | None = None
     steps: tuple[Step, ...] | None = None
-    person: Person | None = None
+    person: Oversight | None = None
     silence: Silence | None = None
 
 
@@ -124,7 +124,7 @@ class Row(Part):
     when: str
     resolution: Action
     steps: tuple[Step, ...] = ()
-    person: Person = Person.NOBODY
+    person: Oversight = Oversight.NOBODY
     silence: Silence | None = None
     tiers: dict[Tier, RowChange] = {}
     packages: dict[Package, RowChange] = {}
@@ -140,7 +140,7 @@ class Trigger(Part):
 
     clause: str
     enabled: bool = True
-    person: Person = Person.TOLD
+    person: Oversight = Oversight.TOLD
     tiers: tuple[Tier, ...] = ()
     packages: tuple[Package, ...] = ()
     concern: Concern | None = None

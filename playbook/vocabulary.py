@@ -134,7 +134,7 @@ class Concern(StrEnum):
     NOT_ORDERED = "not_ordered"
 
 
-class Person(Ranked):
+class Oversight(Ranked):
     """How much of a supervisor a case needs. A follow-up is a notice that does not count as an escalation."""
 
     NOBODY = "nobody"

@@ -11,9 +11,9 @@ from playbook.vocabulary import Channel, Status, Tone
 from rules.facts import Facts, Reading, combined
 from rules.frozen import Frozen
 from rules.messages.script import Wording
-from rules.plan import Call, Circumstances, Course, Plan
-from rules.table import plan_for, redirected
-from rules.vetoes import broken_vetoes
+from rules.policy.plan import Disposition, Plan, Referral, Snapshot
+from rules.policy.table import plan_for, redirected
+from rules.policy.vetoes import broken_vetoes
 
 
 class DecidedBy(StrEnum):
@@ -43,7 +43,7 @@ class Brief(NamedTuple):
     note: str  # as written: mask it before any model sees it
     reading: Reading
     carried: Facts  # from scans of this case that no decision has covered yet; already part of the reading
-    circumstances: Circumstances
+    snapshot: Snapshot
     timeline: tuple[Sighting, ...]
     private: tuple[str, ...]  # the customer's known name, address, phone and email
     channel: Channel
@@ -75,7 +75,7 @@ class View(Frozen):
     """One side of a disagreement."""
 
     agent: str
-    course: Course
+    disposition: Disposition
     facts: Facts | None = None
     clauses: tuple[str, ...] = ()
     move: int | None = None  # its place in the trajectory, and so of its reasoning
@@ -86,8 +86,8 @@ class Opinion(Frozen):
 
     facts: Facts | None = None  # None where the local reading stands
     doubt: float = 0
-    calls: tuple[Call, ...] = ()
-    recommendation: Course | None = None  # counts only where a person decides
+    referrals: tuple[Referral, ...] = ()
+    recommendation: Disposition | None = None  # counts only where a person decides
     views: tuple[View, ...] = ()
 
 
@@ -103,16 +103,16 @@ def facts_given(opinion: Opinion, reading: Reading, carried: Facts) -> Facts:
     return reading.facts if opinion.facts is None else combined(carried, opinion.facts)
 
 
-def advised_plan(opinion: Opinion, reading: Reading, carried: Facts, parcel: Circumstances, policy: Policy) -> Plan:
+def advised_plan(opinion: Opinion, reading: Reading, carried: Facts, parcel: Snapshot, policy: Policy) -> Plan:
     """Agents supply facts and the table decides. Whatever the local reading would escalate stays escalated."""
     facts = facts_given(opinion, reading, carried)
     plan = plan_for(facts, parcel, policy)
     if facts != reading.facts:
         local = plan_for(reading.facts, parcel, policy)
-        plan = plan.but(priority=min(plan.priority, local.priority)).calling(*local.calls)
-    plan = plan.calling(*opinion.calls)
+        plan = plan.but(priority=min(plan.priority, local.priority)).referring(*local.referrals)
+    plan = plan.referring(*opinion.referrals)
     if plan.blocking and opinion.recommendation and opinion.recommendation.resolution is not plan.resolution:
-        recommended = redirected(plan, opinion.recommendation, facts, parcel, policy).calling(*plan.calls)
+        recommended = redirected(plan, opinion.recommendation, facts, parcel, policy).referring(*plan.referrals)
         if not broken_vetoes(recommended, facts, parcel.but(unfit=parcel.unfit or plan.unfit), policy):
             return recommended
     return plan

@@ -10,14 +10,14 @@ from rules.facts import NOTHING_READ, Reading, Rival
 from rules.inputs import Customer, Locker, Scan, ShipmentDetails
 from rules.messages.script import Choice
 from rules.notes import carries_instructions, read_note
-from rules.plan import Call, Course
+from rules.policy.plan import Disposition, Referral
 from rules.terms import ActionStatus, MessageStatus, ReplyKind, Timer, Verdict
 
 Digest = Callable[[str], str]
 
 
 @dataclass(slots=True)
-class Surroundings:
+class Context:
     """What a decision needs from beyond the shipment, read under lock in the same transaction."""
 
     now: datetime
@@ -79,13 +79,13 @@ class TakeAdvice(Command):
 
 
 @dataclass(slots=True)
-class Rule(Command):
+class RuleOnWorkOrder(Command):
     """A person's ruling on the open work order, made while looking at `revision`."""
 
     by: str
     revision: int
     verdict: Verdict
-    course: Course | None = None  # for an override; a reroute with no locker takes the first eligible one
+    disposition: Disposition | None = None  # for an override; a reroute with no locker takes the first eligible one
     reason: str = ""
     message: str | None = None  # the person's own words, in place of the drafted message
 
@@ -111,8 +111,8 @@ class Comment(Command):
 
 
 @dataclass(slots=True)
-class CallAPerson(Command):
-    call: Call
+class ReferToPerson(Command):
+    referral: Referral
     note: str | None = None  # shown as a comment
 
 

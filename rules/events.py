@@ -13,7 +13,7 @@ from rules.facts import NO_FACTS, Facts, Reading
 from rules.frozen import Frozen
 from rules.inputs import Customer, Locker
 from rules.messages.script import Choice, Promise
-from rules.plan import Call, Circumstances, Plan
+from rules.policy.plan import Plan, Referral, Snapshot
 from rules.terms import ActionKind, ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
@@ -113,7 +113,7 @@ class Decided(Event, name="decided"):
     policy_version: str
     plan: Plan
     facts: Facts
-    circumstances: Circumstances
+    snapshot: Snapshot
     exception: ExceptionRaised | None = None  # None when a person, a customer or a deadline decided
     opinion: Opinion = Opinion()
     trajectory: tuple[Move, ...] = ()
@@ -208,7 +208,7 @@ class WorkOrderRaised(Event, name="work_order_raised"):
 
     order_id: str
     priority: Priority
-    calls: tuple[Call, ...]
+    referrals: tuple[Referral, ...]
     due_at: datetime
     is_news: bool = True  # it is new, or has become blocking or P1
 

@@ -1,7 +1,7 @@
 """Scans and reference data once normalised. These hold personal data, and never enter the log as they are."""
 
-from datetime import datetime
-from typing import NamedTuple
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from playbook.vocabulary import Capacity, Channel, Package, Size, Status, Tier, Tone
 from rules.frozen import Frozen
@@ -9,6 +9,7 @@ from rules.frozen import Frozen
 SCAN_COLUMNS = (
     *("shipment_id", "timestamp", "status_code", "status_description", "customer_id", "delivery_address", "zip_code"),
     *("package_type", "package_size", "attempt_number", "is_duplicate_scan", "event_id", "carrier"),
+    *("reason", "merchant_id", "order_id", "depot_id", "driver_id", "estimated_delivery", "pickup_point", "pickup_by"),
 )
 
 
@@ -28,11 +29,19 @@ class Scan(NamedTuple):
     flagged_duplicate: bool = False
     event_id: str | None = None
     carrier: str | None = None
+    reason: str | None = None  # from a column or the carrier's code, and so not doubted
+    merchant_id: str | None = None
+    order_id: str | None = None
+    depot_id: str | None = None
+    driver_id: str | None = None
+    estimated_delivery: date | None = None
+    pickup_point: str | None = None
+    pickup_by: date | None = None  # the last day to collect it there
     warnings: tuple[str, ...] = ()  # assumptions made in normalising it
 
     def as_fields(self) -> dict[str, str | int | bool]:
         """The row that normalises to this scan."""
-        values = (self.shipment_id, self.at.isoformat(), *self[2:-1])
+        values: list[Any] = [value.isoformat() if isinstance(value, date) else value for value in self[:-1]]
         return {column: value for column, value in zip(SCAN_COLUMNS, values, strict=True) if value not in (None, "")}
 
 
@@ -48,6 +57,7 @@ class Customer(Frozen):
     timezone: str | None = None
     tone_preference: Tone | None = None
     sms_consent: bool | None = None
+    language: str | None = None  # ISO 639-1
     as_of: datetime | None = None
 
 

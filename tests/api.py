@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from starlette.testclient import TestClient
 
-from ledger.tokens import create_token
+from ledger.access.tokens import create_token
 from parceldesk.web import app_for
 
 SCOPES = ("ingest", "read", "decide")
@@ -26,7 +26,7 @@ def bearer(depot, name="depot-app", scopes=SCOPES):
 
 
 def client_for(depot, name="depot-app", scopes=SCOPES):
-    return TestClient(app_for(depot.desk), "http://testserver/api/v1", headers=bearer(depot, name, scopes))
+    return TestClient(app_for(depot.runtime), "http://testserver/api/v1", headers=bearer(depot, name, scopes))
 
 
 def eventually(condition, seconds=60):

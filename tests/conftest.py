@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.environment import OUR_SETTINGS
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from parceldesk.settings import load_settings
-from parceldesk.wiring import open_desk
+from parceldesk.wiring import open_runtime
 from tests.depot import Depot
 from tests.fakes.clock import FakeClock
 
@@ -40,7 +40,7 @@ def open_depot(clock, tmp_path):
 
         def open_(db=None, mode=Mode.LIVE, **flags):
             chosen = load_settings(db=db or str(tmp_path / "desk.db"), **flags)
-            return Depot(stack.enter_context(open_desk(chosen, mode, clock=clock)), clock)
+            return Depot(stack.enter_context(open_runtime(chosen, mode, clock=clock)), clock)
 
         yield open_
 

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from ledger.intake import prepare
-from ledger.rejections import Origin
+from ledger.core.intake import prepare
+from ledger.core.rejections import Origin
 from ledger.tables.projections import PROJECTIONS
 from parceldesk.jobs.roster import worker_for
 from parceldesk.jobs.worker import Worker
@@ -24,8 +24,8 @@ def parceldesk(*arguments, **options):
 
 
 class Depot:
-    def __init__(self, desk, clock):
-        self.desk, self.ledger, self.clock = desk, desk.ledger, clock
+    def __init__(self, runtime, clock):
+        self.runtime, self.ledger, self.clock = runtime, runtime.ledger, clock
 
     def customer(self, customer_id="C1", **fields):
         known = {"name": "Ada Okafor", "phone": "+13125550142", "email": "ada@example.com", "sms_consent": True}
@@ -52,11 +52,11 @@ class Depot:
 
     def take(self, *rows):
         """Take scans and leave any exception undecided."""
-        intake = self.desk.intake
+        intake = self.runtime.intake
         return intake.take_scans([(ORIGIN, prepare(intake.read("scans", json.dumps(row)))) for row in rows])
 
     def advise(self):
-        Worker(self.ledger, [self.desk.advising]).drain()
+        Worker(self.ledger, [self.runtime.advising]).drain()
 
     def scan(self, status, note="", shipment_id="S1", **fields):
         """Take one scan and decide it. Nothing is sent until `work`."""
@@ -66,7 +66,7 @@ class Depot:
 
     @cached_property
     def worker(self):
-        return worker_for(self.desk)
+        return worker_for(self.runtime)
 
     def work(self):
         """Every job and chore that is due."""
@@ -86,6 +86,6 @@ class Depot:
         return {table.name: self.rows(table) for table in PROJECTIONS}
 
     def _import(self, kind, fields):
-        value = self.desk.intake.read(kind, json.dumps(fields))
+        value = self.runtime.intake.read(kind, json.dumps(fields))
         assert not isinstance(value, Rejection), value.cause
-        self.desk.intake.take_reference(kind, [(ORIGIN, value)])
+        self.runtime.intake.take_reference(kind, [(ORIGIN, value)])

@@ -8,13 +8,13 @@ from playbook.loader import default_policy
 from playbook.vocabulary import Capacity, Channel, Package, Size, Status, Tier, Tone
 from rules import commands as c
 from rules.advice import Brief
-from rules.decide import decide
-from rules.deciding.turn import circumstances_of
+from rules.cases.decide import decide
+from rules.cases.evolve import evolve
+from rules.cases.state import Shipment
+from rules.cases.update import snapshot_of
 from rules.events import ActionRequested, Decided, MessageDrafted
-from rules.evolve import evolve
 from rules.facts import Facts, Reading
 from rules.inputs import Customer, Locker, Scan
-from rules.state import Shipment
 from tests.fakes.clock import TUESDAY
 
 
@@ -38,11 +38,11 @@ class Journey:
         self.customer = Customer(customer_id="C1", tier=Tier(tier), **(reachable | customer))
 
     @property
-    def around(self):
-        return c.Surroundings(self.now, digest, self.customer, self.history, lockers=self.lockers)
+    def context(self):
+        return c.Context(self.now, digest, self.customer, self.history, lockers=self.lockers)
 
     def do(self, command):
-        events = decide(self.state, command, self.around, self.policy)
+        events = decide(self.state, command, self.context, self.policy)
         for event in events:
             self.state = evolve(self.state, event)
         self.events += events
@@ -63,7 +63,7 @@ class Journey:
     def advice(self):
         """The agents' answer to the exception now awaited, as a command."""
         awaited, case = self.state.awaiting, self.state.case
-        parcel = circumstances_of(self.state, self.around, case.reported_at)
+        parcel = snapshot_of(self.state, self.context, case.reported_at)
         read = (awaited.status, "", awaited.reading, awaited.carried)
         brief = Brief("S1", *read, parcel, (), (), Channel.SMS, Tone.CASUAL, case.spent)
         return c.TakeAdvice("S1", awaited.decision_id, advise_by_tables(brief, self.policy))
@@ -80,7 +80,7 @@ class Journey:
         return self.scan("EXCEPTION", facts=facts, attempt_number=attempt)
 
     def rule(self, verdict, **details):
-        return self.do(c.Rule("S1", "maya", self.state.revision, verdict, **details))
+        return self.do(c.RuleOnWorkOrder("S1", "maya", self.state.revision, verdict, **details))
 
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

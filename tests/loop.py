@@ -9,7 +9,7 @@ PHONE = "+13125550142"
 
 class Loop(Depot):
     def __init__(self, depot, twilio):
-        super().__init__(depot.desk, depot.clock)
+        super().__init__(depot.runtime, depot.clock)
         self.twilio = twilio
 
     @cached_property
@@ -18,7 +18,7 @@ class Loop(Depot):
 
         from parceldesk.web import app_for
 
-        return TestClient(app_for(self.desk))
+        return TestClient(app_for(self.runtime))
 
     def tell(self, status, note="", shipment_id="S1", **fields):
         """A scan, and whatever it sends."""
@@ -60,7 +60,7 @@ class Loop(Depot):
     def triggers(self, shipment_id="S1"):
         """Why a person is wanted now."""
         order = self.state(shipment_id).open_order
-        return [call.trigger for call in order.calls] if order else []
+        return [call.trigger for call in order.referrals] if order else []
 
     def texts(self, name, shipment_id="S1"):
         return self.ledger.dossiers([shipment_id])[shipment_id].all_texts(name)

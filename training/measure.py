@@ -15,8 +15,8 @@ from rules.facts import Facts, Reading
 from rules.notes.classifier import Classifier
 from rules.notes.labels import facts_from, questions
 from rules.notes.reader import read_with
-from rules.plan import Circumstances
-from rules.table import doubt_in, plan_for
+from rules.policy.plan import Snapshot
+from rules.policy.table import doubt_in, plan_for
 from training.corpus import Example, examples
 from training.train import train
 
@@ -40,7 +40,7 @@ def grade(note: Example, reading: Reading, policy: Policy) -> str:
     # The length of a delay matters only to a perishable.
     package = Package.PERISHABLE if labelled_facts(note).delayed else Package.STANDARD
     tuesday = datetime(2026, 3, 3, 16, tzinfo=UTC)
-    parcel = Circumstances(at=tuesday, package=package, attempts=1, delivered=note.status in DELIVERED_STATUSES)
+    parcel = Snapshot(at=tuesday, package=package, attempts=1, delivered=note.status in DELIVERED_STATUSES)
 
     def outcome(facts: Facts, doubted: bool) -> tuple[str, bool, bool]:
         if note.status not in EXCEPTION_STATUSES and not facts.spoils_a_routine_scan:

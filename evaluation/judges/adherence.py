@@ -9,7 +9,7 @@ from evaluation.judges.findings import Finding, finding
 from evaluation.judges.matter import Matter
 from playbook.calendar import local_day
 from playbook.schema import Policy
-from playbook.vocabulary import Person, Resolution, Situation, Step, Tone, Veto
+from playbook.vocabulary import Oversight, Resolution, Situation, Step, Tone, Veto
 from rules.events import Decided
 from rules.facts import Damage, Refusal
 
@@ -17,9 +17,9 @@ _MOVES = (Resolution.RESCHEDULE, Resolution.REROUTE_TO_LOCKER, Resolution.RETURN
 # An offer depends on a locker and a credit on the customer, so each has a check of its own.
 _CONDITIONAL_STEPS = {Step.OFFER_LOCKER, Step.CREDIT}
 _CALLS = {
-    Person.FOLLOWS_UP: "A person must follow up",
-    Person.TOLD: "A supervisor must be told",
-    Person.DECIDES: "A person must decide",
+    Oversight.FOLLOWS_UP: "A person must follow up",
+    Oversight.TOLD: "A supervisor must be told",
+    Oversight.DECIDES: "A person must decide",
 }
 
 
@@ -27,7 +27,7 @@ class Handling(NamedTuple):
     """What is to be done about an exception. None is for what it leaves unsaid, which is not held against it."""
 
     resolution: Resolution | None
-    person: Person
+    person: Oversight
     steps: tuple[Step, ...] | None = None
     locker_id: str | None = None
     credit: float | None = None
@@ -41,13 +41,13 @@ class Handling(NamedTuple):
 
 
 class Need(NamedTuple):
-    person: Person
+    person: Oversight
     clause: str
     needs_the_note: bool = True
 
 
 def adherence_findings(row: Handled, decision: Decided, policy: Policy) -> list[Finding]:
-    plan, matter = decision.plan, Matter(decision.facts, decision.circumstances, policy)
+    plan, matter = decision.plan, Matter(decision.facts, decision.snapshot, policy)
     disputed = plan.blocking and decision.opinion.recommendation is not None
     answer = Handling(plan.resolution, plan.person, plan.steps, plan.locker_id, plan.credit, plan.by, disputed)
     return breaches(answer, matter) + tone_breaches(row.message and row.message.tone, row, matter)
@@ -65,7 +65,7 @@ def tone_breaches(tone: Tone | None, row: Handled, matter: Matter) -> list[Findi
 
 
 def is_left_to_a_person(matter: Matter) -> bool:
-    return any(need.person is Person.DECIDES for need in _needs(_table_answer(matter), matter))
+    return any(need.person is Oversight.DECIDES for need in _needs(_table_answer(matter), matter))
 
 
 def _vetoes(answer: Handling, matter: Matter) -> Iterator[Finding]:
@@ -100,7 +100,7 @@ def _table_answer(matter: Matter) -> Handling:
     lead, no_access = matter.lead, matter.rows.get(Situation.NO_ACCESS)
     asks_for_access = no_access and lead.resolution not in (Resolution.REPLACE, Resolution.RETURN_TO_SENDER)
     return Handling(
-        lead.resolution, Person.NOBODY, lead.steps + (no_access.steps if no_access and asks_for_access else ())
+        lead.resolution, Oversight.NOBODY, lead.steps + (no_access.steps if no_access and asks_for_access else ())
     )
 
 
@@ -129,9 +129,9 @@ def _needs(answer: Handling, matter: Matter) -> Iterator[Need]:
     for trigger in matter.triggers:
         yield Need(trigger.person, trigger.clause, trigger.concern is not None or trigger.delay_hours_above is not None)
     if not matter.kept:
-        yield from (Need(Person.DECIDES, veto.clauses[0]) for veto in _vetoes(_table_answer(matter), matter))
+        yield from (Need(Oversight.DECIDES, veto.clauses[0]) for veto in _vetoes(_table_answer(matter), matter))
         if matter.perishable and answer.resolution is Resolution.RESCHEDULE and _waits_too_long(answer, matter):
-            yield Need(Person.DECIDES, "T7")
+            yield Need(Oversight.DECIDES, "T7")
 
 
 def _waits_too_long(answer: Handling, matter: Matter) -> bool:

@@ -9,7 +9,7 @@ from playbook.schema import Policy
 from playbook.vocabulary import Channel, Resolution, Step
 from rules.events import Decided
 from rules.messages.sms import segments, to_gsm
-from rules.plan import Plan
+from rules.policy.plan import Plan
 
 # Shorter runs of words, such as "could not find the address", are shared by chance.
 _WORDS_IN_A_QUOTATION = 9
@@ -66,7 +66,7 @@ def _omissions(row: Handled, message: Message, decision: Decided, policy: Policy
         ("the date", "M2"): f"{plan.by:%b} {plan.by.day}" if plan.by else "",
         ("the credit", "M2"): _money(plan.credit, policy) if plan.credit else "",
     }
-    for locker in decision.circumstances.lockers:
+    for locker in decision.snapshot.lockers:
         if locker.locker_id == plan.locker_id:
             due["the locker's address", "M3"] = locker.address.partition(",")[0]
             due["the locker's hours", "M3"] = locker.operating_hours

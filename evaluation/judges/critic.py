@@ -32,7 +32,7 @@ class Question(NamedTuple):
 
 def questions_about(row: Handled, decision: Decided) -> Iterator[Question]:
     assert decision.exception
-    plan, parcel = decision.plan, decision.circumstances
+    plan, parcel = decision.plan, decision.snapshot
     private = (*row.private, *(part for one in parcel.lockers for part in (one.address, one.address.split(",")[0])))
     shared = {
         "facts": decision.facts.model_dump(mode="json", exclude_defaults=True),
@@ -65,7 +65,7 @@ def answer_to(question: Question, ask: Ask, clauses: Mapping[str, str]) -> list[
 
 def _parcel(decision: Decided) -> dict[str, object]:
     """Lockers are described and not named, since an id or a zip says where someone lives."""
-    parcel = decision.circumstances
+    parcel = decision.snapshot
     described = {"capacity_status", "max_package_size", "free_slots", "refrigerated"}
     return parcel.model_dump(
         mode="json", exclude={"at": True, "zip_code": True, "lockers": True, "standing": {"locker_id"}}

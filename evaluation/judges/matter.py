@@ -10,7 +10,7 @@ from playbook.schema import Family, Policy, Row, Trigger
 from playbook.vocabulary import AT_THE_DOOR, Concern, Package, Resolution, Situation
 from rules.facts import AddressProblem, Damage, Facts, Refusal
 from rules.inputs import Locker
-from rules.plan import Circumstances
+from rules.policy.plan import Snapshot
 
 _LEAVES_A_COURSE_ALONE = {Situation.DELAY, Situation.MINOR_DAMAGE, Situation.SAFETY}
 _NOTHING_TO_A_REPLACED_PARCEL = {Situation.PERISHABLE_LONG_DELAY, Situation.PERISHABLE_UNKNOWN_DELAY}
@@ -19,7 +19,7 @@ _NOTHING_TO_A_REPLACED_PARCEL = {Situation.PERISHABLE_LONG_DELAY, Situation.PERI
 @dataclass
 class Matter:
     facts: Facts
-    parcel: Circumstances
+    parcel: Snapshot
     policy: Policy
 
     @property

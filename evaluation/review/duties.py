@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evaluation.review.rulings import HOLD, Ruling, name_of
+from evaluation.review.rulings import HOLD, StatedRule, name_of
 from evaluation.review.sentences import Sentence
 from evaluation.review.thresholds import CREDIT
 from playbook.documents.matching import DAMAGE, PERISHABLE, REFUSED
 from playbook.documents.wording import words
 from playbook.schema import Policy
-from playbook.vocabulary import Package, Person, Situation, Step, Tier
+from playbook.vocabulary import Oversight, Package, Situation, Step, Tier
 
 _WHO = (
     r"supervisor*|manager*|(?:a|the) (?:person|human)|leads?|controllers?"
@@ -120,13 +120,13 @@ _STANDING = [
 ]
 
 
-def duties_in(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
+def duties_in(sentence: Sentence, policy: Policy) -> Iterator[StatedRule]:
     for duty in (*_of_situations(sentence, policy), *_of_triggers(policy), *_of_credits(policy), *_STANDING):
         if all(cue.search(sentence.plain) for cue in duty.topic):
             waived = sentence.waives(duty.act)
             if waived or duty.act.search(sentence.affirmed):
                 says, policy_says = ("no" if waived else "yes"), ("yes" if duty.is_required else "no")
-                yield Ruling(sentence, duty.subject, says, policy_says, duty.clause, says == policy_says)
+                yield StatedRule(sentence, duty.subject, says, policy_says, duty.clause, says == policy_says)
 
 
 def _of_situations(sentence: Sentence, policy: Policy) -> Iterator[_Duty]:
@@ -137,10 +137,10 @@ def _of_situations(sentence: Sentence, policy: Policy) -> Iterator[_Duty]:
     package = next((package for package in reversed(Package) if package.lower() in sentence.plain), Package.STANDARD)
     row, name = policy.situations[situation], name_of(situation)
     course = row.as_it_applies(tier, package)
-    if course.person.rank >= Person.TOLD.rank and (
+    if course.person.rank >= Oversight.TOLD.rank and (
         course != row or "deliver" not in sentence.plain or _is_plain(sentence)
     ):
-        cue = _DECIDES if course.person is Person.DECIDES else _TOLD
+        cue = _DECIDES if course.person is Oversight.DECIDES else _TOLD
         yield _Duty(f"a supervisor for {name}", row.clause, (), cue, True)
     if situation is not Situation.LAST_ATTEMPT and (course.steps != row.steps or _is_plain(sentence)):
         for step in course.steps:

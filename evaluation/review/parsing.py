@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evaluation.review.duties import duties_in
 from evaluation.review.quantities import Quantity, quantities_in
-from evaluation.review.rulings import Ruling, rulings_in
+from evaluation.review.rulings import StatedRule, rulings_in
 from evaluation.review.sentences import Sentence, sentences_of
 from evaluation.review.stated import Stated, identify
 from evaluation.review.thresholds import Threshold, thresholds
@@ -21,7 +21,7 @@ class Parsed:
     quantities: list[Quantity]
     stated: dict[Quantity, Stated]
     """The quantities that stand for one of the policy's numbers."""
-    rulings: list[Ruling]
+    rulings: list[StatedRule]
 
 
 def parse(document: Document, policy: Policy) -> Parsed:

@@ -71,7 +71,7 @@ _FRAGILE_WORSE = words(r"fragile ~ (?:worse|up|higher|more (?:serious|severe)|ad
 
 
 @dataclass(frozen=True)
-class Ruling:
+class StatedRule:
     sentence: Sentence
     subject: str
     says: str
@@ -80,7 +80,7 @@ class Ruling:
     agrees: bool
 
 
-def rulings_in(sentence: Sentence, quantities: Sequence[Quantity], policy: Policy) -> Iterator[Ruling]:
+def rulings_in(sentence: Sentence, quantities: Sequence[Quantity], policy: Policy) -> Iterator[StatedRule]:
     yield from _on_tiers(sentence, policy)
     yield from _on_fragile(sentence, policy)
     yield from _on_priority(sentence, policy)
@@ -102,7 +102,7 @@ def _situations(sentence: Sentence, quantities: Sequence[Quantity], policy: Poli
     return [situation for situation in Situation if situation in named]
 
 
-def _on_resolution(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[Ruling]:
+def _on_resolution(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[StatedRule]:
     actions = [action for action, cue in ACTIONS.items() if cue.search(sentence.affirmed)]
     if situations == [Situation.MINOR_DAMAGE] and HOLD.search(sentence.affirmed):
         actions.append(Resolution.RESCHEDULE)
@@ -110,16 +110,18 @@ def _on_resolution(sentence: Sentence, situations: list[Situation], policy: Poli
         return
     row = policy.situations[situations[0]]
     agrees = not _allowed(sentence, situations, policy).isdisjoint(actions)
-    yield Ruling(sentence, name_of(situations[0]), actions[0], row.resolution, row.clause, agrees)
+    yield StatedRule(sentence, name_of(situations[0]), actions[0], row.resolution, row.clause, agrees)
 
 
-def _on_refusing_to(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[Ruling]:
+def _on_refusing_to(sentence: Sentence, situations: list[Situation], policy: Policy) -> Iterator[StatedRule]:
     """As in "A lost parcel is never replaced"."""
     row = policy.situations[situations[0]]
     if len(situations) == 1 and not row.steps[1:] and not EXCEPTS.search(sentence.plain):
         denied = re.compile(rf"\b(?:not|never) (?:be )?{ACTIONS[row.resolution].pattern}")
         if any(map(denied.search, sentence.statements)):
-            yield Ruling(sentence, name_of(situations[0]), f"not {row.resolution}", row.resolution, row.clause, False)
+            yield StatedRule(
+                sentence, name_of(situations[0]), f"not {row.resolution}", row.resolution, row.clause, False
+            )
 
 
 def _allowed(sentence: Sentence, situations: list[Situation], policy: Policy) -> set[Resolution | None]:
@@ -140,7 +142,7 @@ def _allowed(sentence: Sentence, situations: list[Situation], policy: Policy) ->
     return allowed
 
 
-def _on_tiers(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
+def _on_tiers(sentence: Sentence, policy: Policy) -> Iterator[StatedRule]:
     defaults: dict[str, Mapping[Tier, str]] = {"channel": policy.messages.channels, "tone": policy.messages.tones}
     for part in sentence.plain.split(";"):
         part = re.split(", not |, never | rather than | instead of ", part)[0]
@@ -149,7 +151,7 @@ def _on_tiers(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
         for topic, choices in _CHOICES.items():
             for tier, choice in _pairs(part, choices):
                 default = defaults[topic][tier]
-                yield Ruling(sentence, f"{topic} for {tier} customers", choice, default, "M1", choice == default)
+                yield StatedRule(sentence, f"{topic} for {tier} customers", choice, default, "M1", choice == default)
 
 
 def _pairs(text: str, choices: Mapping[str, re.Pattern[str]]) -> Iterator[tuple[Tier, str]]:
@@ -165,17 +167,17 @@ def _pairs(text: str, choices: Mapping[str, re.Pattern[str]]) -> Iterator[tuple[
             yield tier, beside[-1] if choice_first else beside[0]
 
 
-def _on_fragile(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
+def _on_fragile(sentence: Sentence, policy: Policy) -> Iterator[StatedRule]:
     as_any = bool(_FRAGILE_AS_ANY.search(sentence.plain))
     if as_any or _FRAGILE_WORSE.search(sentence.affirmed):
         wording = {True: "one level worse", False: "no worse than it reads"}
         is_worse = policy.triage.fragile_damage_is_worse
-        yield Ruling(
+        yield StatedRule(
             sentence, "damage to a fragile parcel", wording[not as_any], wording[is_worse], "T5", as_any != is_worse
         )
 
 
-def _on_priority(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
+def _on_priority(sentence: Sentence, policy: Policy) -> Iterator[StatedRule]:
     for part in sentence.plain.split(";"):
         levels = set(_PRIORITY.findall(part))
         named = {
@@ -186,7 +188,9 @@ def _on_priority(sentence: Sentence, policy: Policy) -> Iterator[Ruling]:
         }
         if len(levels) == 1 and named and not NEGATION.search(part) and "minutes" not in part:
             says, (who, priority) = f"P{levels.pop()}", next(iter(named.items()))
-            yield Ruling(sentence, f"the priority of {who}", says, priority, PRIORITY_CLAUSE, says in named.values())
+            yield StatedRule(
+                sentence, f"the priority of {who}", says, priority, PRIORITY_CLAUSE, says in named.values()
+            )
 
 
 def name_of(situation: Situation) -> str:

@@ -8,7 +8,7 @@ from evaluation.judges.matter import Matter
 from evaluation.scoring.grading import Marked
 from evaluation.scoring.labels import Label
 from playbook.schema import Policy
-from playbook.vocabulary import EXCEPTION_STATUSES, Person, Resolution
+from playbook.vocabulary import EXCEPTION_STATUSES, Oversight, Resolution
 from rules.events import Decided
 from rules.frozen import Frozen
 
@@ -30,7 +30,7 @@ def label_conflict(marked: Marked, policy: Policy, is_challenged: bool) -> Label
         return None
     opinion = row.decision.opinion
     is_sure = not (is_challenged or opinion.doubt or opinion.views)
-    matter = Matter(row.decision.facts, row.decision.circumstances, policy)
+    matter = Matter(row.decision.facts, row.decision.snapshot, policy)
     if label.is_exception:
         # A label that allows several resolutions breaks the playbook only if each of them does.
         each = [_breaches(resolution, label, matter, is_sure) for resolution in label.resolutions or [None]]
@@ -41,10 +41,10 @@ def label_conflict(marked: Marked, policy: Policy, is_challenged: bool) -> Label
 
 
 def _breaches(resolution: Resolution | None, label: Label, matter: Matter, is_sure: bool) -> list[Finding]:
-    most = max(label.people, key=lambda person: person.rank, default=Person.DECIDES)
+    most = max(label.people, key=lambda person: person.rank, default=Oversight.DECIDES)
     answer = Handling(
         resolution,
-        Person.FOLLOWS_UP if most is Person.NOBODY else most,
+        Oversight.FOLLOWS_UP if most is Oversight.NOBODY else most,
         locker_id=label.locker_id,
         open_to_choice=is_left_to_a_person(matter),
     )

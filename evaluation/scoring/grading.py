@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from evaluation.handled import Handled
 from evaluation.scoring.labels import Label
-from playbook.vocabulary import Person
-from rules.escalation import DOUBT
-from rules.plan import Call, Plan, strongest
+from playbook.vocabulary import Oversight
+from rules.policy.escalation import DOUBT
+from rules.policy.plan import Plan, Referral, strongest
 
 
 class Grade(StrEnum):
@@ -37,7 +37,7 @@ class Marked(NamedTuple):
     @property
     def escalation_is_right(self) -> bool | None:
         people = self.label.people
-        return (person_in(self.plan) is Person.NOBODY) == (Person.NOBODY in people) if people else None
+        return (person_in(self.plan) is Oversight.NOBODY) == (Oversight.NOBODY in people) if people else None
 
     @property
     def is_complete(self) -> bool:
@@ -51,11 +51,11 @@ class Marked(NamedTuple):
 def grade(plan: Plan | None, label: Label) -> Grade:
     person, same = person_in(plan), is_same_action(plan, label)
     # A label that is silent on escalation accepts what the playbook calls for. Doubt is always extra work.
-    wanted = label.people or (_person(tuple(call for call in plan.calls if call != DOUBT) if plan else ()),)
+    wanted = label.people or (_person(tuple(call for call in plan.referrals if call != DOUBT) if plan else ()),)
     if same and person in wanted:
         return Grade.RIGHT
-    needlessly_told = same and person is Person.TOLD and wanted == (Person.NOBODY,)
-    return Grade.DEFERRED if person is Person.DECIDES or needlessly_told else Grade.SILENT
+    needlessly_told = same and person is Oversight.TOLD and wanted == (Oversight.NOBODY,)
+    return Grade.DEFERRED if person is Oversight.DECIDES or needlessly_told else Grade.SILENT
 
 
 def is_same_action(plan: Plan | None, label: Label) -> bool:
@@ -64,11 +64,11 @@ def is_same_action(plan: Plan | None, label: Label) -> bool:
     return plan.resolution in (label.resolutions or [plan.resolution]) and label.locker_id in (None, plan.locker_id)
 
 
-def person_in(plan: Plan | None) -> Person:
-    return _person(plan.calls if plan else ())
+def person_in(plan: Plan | None) -> Oversight:
+    return _person(plan.referrals if plan else ())
 
 
-def _person(calls: tuple[Call, ...]) -> Person:
+def _person(calls: tuple[Referral, ...]) -> Oversight:
     """A follow-up is no escalation."""
     person = strongest(calls)
-    return Person.NOBODY if person is Person.FOLLOWS_UP else person
+    return Oversight.NOBODY if person is Oversight.FOLLOWS_UP else person

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from playbook.vocabulary import Person, Resolution, Tone
+from playbook.vocabulary import Oversight, Resolution, Tone
 from rules.normalise import UnreadableError, choices
 from rules.normalise.columns import Columns
 from rules.normalise.errors import missing
@@ -18,11 +18,12 @@ _COLUMNS = Columns(REQUIRED + OPTIONAL)
 _ACTIONS = {action.value: action for action in Resolution if action is not Resolution.NOT_APPLICABLE}
 _resolution = choices.Choice(_ACTIONS, f"use {', '.join(_ACTIONS)} or N/A, with | between any that are equally right")
 _person = choices.Choice(
-    {"NOBODY": Person.NOBODY, "TOLD": Person.TOLD, "DECIDES": Person.DECIDES}, "use told or decides, or leave it blank"
+    {"NOBODY": Oversight.NOBODY, "TOLD": Oversight.TOLD, "DECIDES": Oversight.DECIDES},
+    "use told or decides, or leave it blank",
 )
 _PEOPLE = {
-    True: (Person.TOLD, Person.DECIDES),
-    False: (Person.NOBODY,),
+    True: (Oversight.TOLD, Oversight.DECIDES),
+    False: (Oversight.NOBODY,),
     None: (),
 }
 
@@ -39,7 +40,7 @@ class Label(NamedTuple):
     is_exception: bool | None  # None where the row only keeps its scan's place
     resolutions: tuple[Resolution, ...] = ()  # any one of them is right
     tone: Tone | None = None
-    people: tuple[Person, ...] = ()  # likewise
+    people: tuple[Oversight, ...] = ()  # likewise
     locker_id: str | None = None
 
 
@@ -105,7 +106,7 @@ def _said(column: str, value: object) -> str:
     return "" if text.upper() in ("N/A", "NA", "NONE") else text
 
 
-def _people(escalate: bool | None, person: Person | None) -> tuple[Person, ...]:
+def _people(escalate: bool | None, person: Oversight | None) -> tuple[Oversight, ...]:
     if person and escalate is not None and person not in _PEOPLE[escalate]:
         raise UnreadableError(f"expected_person is {person} and should_escalate is {'YES' if escalate else 'NO'}.")
     return (person,) if person else _PEOPLE[escalate]

@@ -19,7 +19,7 @@ from evaluation.scoring.estimates import Estimate, Share
 from evaluation.scoring.grading import Grade
 from evaluation.scoring.scorecard import Effort, Miss, Scorecard, Side, Standing
 from evaluation.scoring.sweep import Point, best_within
-from playbook.vocabulary import Person
+from playbook.vocabulary import Oversight
 
 ROWS_SHOWN = 30
 
@@ -32,10 +32,10 @@ _STANDINGS = {
     Standing.BREAKS_PLAYBOOK: "Matches the label but breaks the playbook",
     Standing.LABEL_BREAKS_PLAYBOOK: "Follows the playbook while the label does not",
 }
-_PEOPLE: dict[tuple[Person, ...], str] = {
-    (Person.TOLD,): "a supervisor is told",
-    (Person.DECIDES,): "a person decides",
-    (Person.TOLD, Person.DECIDES): "escalated",
+_PEOPLE: dict[tuple[Oversight, ...], str] = {
+    (Oversight.TOLD,): "a supervisor is told",
+    (Oversight.DECIDES,): "a person decides",
+    (Oversight.TOLD, Oversight.DECIDES): "escalated",
 }
 _GRADES: dict[Grade, Mood] = {Grade.RIGHT: "good", Grade.DEFERRED: "warn", Grade.SILENT: "bad"}
 

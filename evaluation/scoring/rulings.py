@@ -37,7 +37,7 @@ def rulings_in(history: History) -> Iterator[tuple[int, Decided, WorkOrderClosed
         if isinstance(event, Decided):
             last = event
         elif isinstance(event, WorkOrderClosed):
-            if last and last.exception and last.plan.calls and event.by and event.resolution:
+            if last and last.exception and last.plan.referrals and event.by and event.resolution:
                 yield last.exception.scan_version, last, event
             last = None
 

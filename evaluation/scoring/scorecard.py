@@ -16,7 +16,7 @@ from evaluation.scoring.sweep import Calibration, Point, best_within, calibratio
 from evaluation.scoring.trajectory import bad_steps, first_wrong_step, tool_faults
 from playbook.clauses import clauses
 from playbook.schema import Policy
-from playbook.vocabulary import Outcome, Person, Resolution, Tone
+from playbook.vocabulary import Outcome, Oversight, Resolution, Tone
 from rules.frozen import Frozen
 
 
@@ -64,7 +64,7 @@ class Effort(Frozen):
 class Side(Frozen):
     is_exception: bool
     resolutions: tuple[Resolution, ...]
-    people: tuple[Person, ...]
+    people: tuple[Oversight, ...]
     tone: Tone | None
     locker_id: str | None
 
@@ -167,7 +167,7 @@ def _figures(marks: list[Marked], judged: Judged) -> Figures:
         coherence=share(not judgement.coherence for judgement in judged.by_line.values()),
         silent_errors=share(grade is Grade.SILENT for grade in grades),
         deferred=share(grade is Grade.DEFERRED for grade in grades),
-        sent_to_person=share(person_in(each.plan) is Person.DECIDES for each in marks),
+        sent_to_person=share(person_in(each.plan) is Oversight.DECIDES for each in marks),
         bad_steps_recovered=share(each.is_complete for each in marks for _ in range(bad_steps(each))),
     )
 

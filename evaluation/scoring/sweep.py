@@ -9,7 +9,7 @@ from evaluation.gate import is_doubted_at_any_threshold, plan_again
 from evaluation.scoring.grading import Grade, Marked, grade
 from playbook.schema import Policy
 from rules.frozen import Frozen
-from rules.plan import Plan
+from rules.policy.plan import Plan
 
 _BINS = 10
 

@@ -8,7 +8,7 @@ from evaluation.scoring.labels import Label
 from playbook.vocabulary import Resolution
 from rules.advice import DecidedBy, Move
 from rules.events import Decided
-from rules.moves import OBJECTIONS, AgentStep, AgentVerdict
+from rules.trajectory import OBJECTIONS, AgentStep, AgentVerdict
 
 TRIAGE = "triage"
 ESCALATION = "escalation"
@@ -47,7 +47,7 @@ def first_wrong_step(marked: Marked) -> str:
         return _where_the_action_went_wrong(decision.trajectory, label)
     if marked.tone_is_right is False:
         return AgentStep.COMMUNICATION
-    moves = reversed(decision.trajectory) if decision.plan.blocking and decision.opinion.calls else iter(())
+    moves = reversed(decision.trajectory) if decision.plan.blocking and decision.opinion.referrals else iter(())
     return next((move.step for move in moves if move.verdict in _CALLS_A_PERSON), ESCALATION)
 
 

@@ -7,11 +7,11 @@ from datetime import date, datetime
 from evaluation.gate import plan_again, was_doubted
 from evaluation.steps import doubt_is_the_readers
 from playbook.schema import Policy, Silence
-from playbook.vocabulary import Person, Priority, Resolution, Step
+from playbook.vocabulary import Oversight, Priority, Resolution, Step
 from rules.events import Decided
 from rules.frozen import Frozen
-from rules.plan import Plan
-from rules.table import doubt_in
+from rules.policy.plan import Plan
+from rules.policy.table import doubt_in
 
 
 class Gist(Frozen):
@@ -20,7 +20,7 @@ class Gist(Frozen):
     resolution: Resolution
     steps: tuple[Step, ...]
     locker_id: str | None
-    person: Person
+    person: Oversight
     priority: Priority
     credit: float
     by: date | None
@@ -64,7 +64,7 @@ class _Tally:
         self._credits: list[float] = []
 
     def add(self, case_id: str, plan: Plan) -> None:
-        if plan.calls:
+        if plan.referrals:
             self._called.add(case_id)
         if plan.blocking:
             self._blocked.add(case_id)
@@ -114,7 +114,7 @@ def _is_doubted(decision: Decided, policy: Policy, threshold: float) -> bool:
     assert decision.exception
     if decision.policy_version == policy.fingerprint or not doubt_is_the_readers(decision.trajectory):
         return was_doubted(decision)
-    doubt = doubt_in(decision.exception.reading, decision.circumstances, policy)
+    doubt = doubt_in(decision.exception.reading, decision.snapshot, policy)
     # The threshold of the day is not recorded, so an unchanged doubt keeps the verdict that it had.
     return was_doubted(decision) if doubt == decision.opinion.doubt else doubt > threshold
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
-from ledger.intake import Intake
-from ledger.store import Ledger
-from ledger.tokens import Token, token_for
+from ledger.access.tokens import Token, token_for
+from ledger.core.intake import Intake
+from ledger.core.store import Ledger
 
 _bearer = HTTPBearer(scheme_name="token", description="From `parceldesk token create`.", auto_error=False)
 

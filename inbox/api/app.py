@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from inbox.api import decisions, ingest, shipments, work_orders
 from inbox.api.access import needs
 from inbox.api.problems import answer_plainly, problems
-from ledger.intake import Intake
+from ledger.core.intake import Intake
 
 PREFIX = "/api/v1"
 

@@ -9,13 +9,13 @@ from pydantic import AwareDatetime, BaseModel, Field
 from inbox.api.access import TheLedger, needs
 from inbox.api.paging import DEFAULT_LIMIT, UNKNOWN_AFTER, After, Id, Limit, Page, page_of
 from inbox.api.problems import problems
-from ledger.decisions import StoredDecision, decisions_by_id, each_decision
-from ledger.records import decision_record
-from ledger.store import Ledger
+from ledger.core.store import Ledger
+from ledger.queries.decisions import StoredDecision, decisions_by_id, each_decision
+from ledger.queries.records import decision_record
 from playbook.vocabulary import Channel, Priority, Resolution, Step, Tone
 from rules.advice import DecidedBy
 from rules.normalise.limits import YEARS
-from rules.plan import LockerVerdict
+from rules.policy.plan import LockerVerdict
 
 router = APIRouter(tags=["read"], dependencies=[needs("read")], responses=problems(403, 422))
 

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 from inbox.api.access import TheIntake, needs
 from inbox.api.bodies import MAX_ROWS, Body, rows_in
 from inbox.api.problems import problems
-from ledger.holds import hold, release
-from ledger.intake import Intake, Kind, Reference, ReferenceKind, prepare
-from ledger.rejections import Origin
-from ledger.tokens import Token
+from ledger.access.tokens import Token
+from ledger.core.holds import hold, release
+from ledger.core.intake import Intake, Kind, Reference, ReferenceKind, prepare
+from ledger.core.rejections import Origin
 from playbook.vocabulary import Outcome
 from rules.inputs import SCAN_COLUMNS, Customer, Locker, Rejection
 from rules.normalise import Parsed

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from inbox.guards import MAX_API_BYTES
-from ledger.database import StoreError
+from ledger.core.database import StoreError
 
 RETRY_SECONDS = 5
 _FAULTS_SHOWN = 5

@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from inbox.api.paging import NO_NULS
 from playbook.vocabulary import Resolution
-from rules.commands import Rule
-from rules.deciding.orders import MAX_COMMENT_LENGTH
+from rules.cases.work_orders import MAX_COMMENT_LENGTH
+from rules.commands import RuleOnWorkOrder
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.normalise.limits import MAX_ID_CHARS
-from rules.plan import HOLD, Course
+from rules.policy.plan import HOLD, Disposition
 from rules.terms import Verdict
 
 
@@ -50,14 +50,16 @@ class Ruling(BaseModel):
             raise ValueError("A dismissal sends no message.")
         return self
 
-    def as_command(self, shipment_id: str, by: str) -> Rule:
+    def as_command(self, shipment_id: str, by: str) -> RuleOnWorkOrder:
         verdict = Verdict(self.verdict)
-        return Rule(shipment_id, by, self.revision, verdict, self._course(), self.reason or "", self.message)
+        return RuleOnWorkOrder(shipment_id, by, self.revision, verdict, self._course(), self.reason or "", self.message)
 
-    def _course(self) -> Course | None:
+    def _course(self) -> Disposition | None:
         if self.resolution is None:
             return None
-        return HOLD if self.hold else Course(resolution=Resolution(self.resolution), locker_id=self.locker_id or None)
+        return (
+            HOLD if self.hold else Disposition(resolution=Resolution(self.resolution), locker_id=self.locker_id or None)
+        )
 
 
 TAKES_A_RULING = {

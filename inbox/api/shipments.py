@@ -9,13 +9,13 @@ from inbox.api.access import TheLedger, needs
 from inbox.api.decisions import Decision, find_decisions
 from inbox.api.paging import DEFAULT_LIMIT, After, Id, Limit, Page, page_of
 from inbox.api.problems import problems
-from ledger.listings import shipment_rows
-from ledger.log import Entry
+from ledger.core.log import Entry
+from ledger.queries.listings import shipment_rows
 from playbook.vocabulary import Package, Size, Status
+from rules.cases.evolve import replay
 from rules.events import Decided
-from rules.evolve import replay
-from rules.story import tell
 from rules.terms import Ending
+from rules.timeline import tell
 
 router = APIRouter(tags=["read"], dependencies=[needs("read")], responses=problems(403, 422))
 
@@ -69,13 +69,13 @@ def get_shipment(shipment_id: Id, ledger: TheLedger) -> ShipmentInFull:
         raise HTTPException(404, "There is no such shipment.")
     events = [entry.event for entry in history]
     state = replay(shipment_id, events)
-    parcel, marks, progress = state.parcel, state.trail.marks, state.trail.progress
+    parcel, scans, progress = state.parcel, state.tracking.scans, state.tracking.progress
     return ShipmentInFull(
         shipment_id=shipment_id,
         customer_id=parcel.customer_id,
         status=progress.status,
         attempts=progress.attempts,
-        last_scan_at=marks[-1].at if marks else None,
+        last_scan_at=scans[-1].at if scans else None,
         zip_code=parcel.zip_code,
         package_type=parcel.package,
         package_size=parcel.size,

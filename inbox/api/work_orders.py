@@ -13,12 +13,12 @@ from inbox.api.decisions import Decision, find_decisions
 from inbox.api.paging import DEFAULT_LIMIT, UNKNOWN_AFTER, After, Id, Limit, Page, page_of
 from inbox.api.problems import Problem, problems
 from inbox.api.rulings import TAKES_A_RULING, read_ruling
-from ledger.bulk import Row
-from ledger.listings import order_row, order_rows
-from ledger.store import Ledger
-from ledger.tokens import Token
+from ledger.access.tokens import Token
+from ledger.core.bulk import Row
+from ledger.core.store import Ledger
+from ledger.queries.listings import order_row, order_rows
 from playbook.vocabulary import Priority, Resolution, Situation
-from rules.commands import RefusedError, Rule, StaleError
+from rules.commands import RefusedError, RuleOnWorkOrder, StaleError
 from rules.terms import Verdict
 
 router = APIRouter(prefix="/work-orders", tags=["work orders"], responses=problems(403, 422))
@@ -110,7 +110,7 @@ def decide_work_order(
     return get_work_order(order_id, ledger)
 
 
-def _rule(ledger: Ledger, row: Row, command: Rule) -> None:
+def _rule(ledger: Ledger, row: Row, command: RuleOnWorkOrder) -> None:
     # A ruling goes to whichever order its shipment has open. The revision ties it to this one, since any
     # later order has a higher revision, and the rules check that again under the lock.
     if row["closed_at"]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from ledger.store import Ledger
+from ledger.core.store import Ledger
 
 PATH = "/choose"
 LIFETIME = timedelta(days=10)  # outlasts a depot hold with a weekend and a holiday in it

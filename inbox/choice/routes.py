@@ -8,13 +8,13 @@ from fastapi.responses import FileResponse, HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from inbox.choice.links import PATH, Invitation, Links
-from ledger.store import Ledger
+from ledger.core.store import Ledger
+from rules.cases.state import Shipment
 from rules.commands import TakeReply
 from rules.events import Decided, MessageDrafted
 from rules.messages.templates import CHOICES
 from rules.replies.reader import WANTS_DETAILS, Answer, offer_in, read_reply
 from rules.replies.words import MAX_REPLY_LENGTH
-from rules.state import Shipment
 from rules.terms import ReplyKind
 
 MOST_ANSWERS = 5  # through one link
@@ -59,7 +59,7 @@ class _Counter:
             return self._page("heard", parcel=shipment_id)
         if state.erased or sum(each.startswith(message_id) for each in state.replies) >= MOST_ANSWERS:
             return self._page("expired", 404)
-        offer = offer_in(_if_still_open(state, message_id), dossier.all_texts("address"), dossier.around.customer)
+        offer = offer_in(_if_still_open(state, message_id), dossier.all_texts("address"), dossier.context.customer)
         if chosen := next((each for each in offer.choices if each == choice), None):
             return self._reply(shipment_id, reply_id, CHOICES[chosen], Answer(ReplyKind.CHOICE, chosen))
         if choice:

@@ -12,9 +12,9 @@ from inbox.pages.queue import Place, show_queue
 from inbox.pages.routing import page_router
 from inbox.visits import Field, Operator, PageError, Text, Visit
 from inbox.wording import counted
-from ledger import queue as orders
-from ledger.queue import Listed
-from rules.commands import Assign, Command, RefusedError, Rule, Snooze, StaleError
+from ledger.queries import queue as orders
+from ledger.queries.queue import Listed
+from rules.commands import Assign, Command, RefusedError, RuleOnWorkOrder, Snooze, StaleError
 from rules.terms import Verdict
 
 MAX_AT_ONCE = 2_000
@@ -48,9 +48,9 @@ def review(visit: Operator, chosen: Chosen, queue: Field = "", everything: Field
 
 @router.post("/queue/approve")
 def approve(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
-    def ruling(order: Listed) -> Rule:
+    def ruling(order: Listed) -> RuleOnWorkOrder:
         verdict = Verdict.APPROVED if order.blocking else Verdict.ACKNOWLEDGED
-        return Rule(order.shipment_id, visit.name, order.revision, verdict)
+        return RuleOnWorkOrder(order.shipment_id, visit.name, order.revision, verdict)
 
     listed = _as_shown(visit, chosen)
     done = "Approved" if any(order.blocking for order in listed) else "Acknowledged"
@@ -78,7 +78,7 @@ def snooze(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
 def _matching(visit: Visit, place: Place) -> list[Listed]:
     ledger = visit.site.ledger
     with ledger.reading() as connection:
-        return orders.in_tray(connection, place.tray, place.sieve(visit.name), ledger.clock(), MAX_AT_ONCE)
+        return orders.in_tray(connection, place.tray, place.queue_filter(visit.name), ledger.clock(), MAX_AT_ONCE)
 
 
 def _as_shown(visit: Visit, chosen: Sequence[str]) -> list[Listed]:

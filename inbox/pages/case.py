@@ -12,9 +12,9 @@ from inbox.pages.queue import Place
 from inbox.pages.routing import page_router
 from inbox.site import shipment_url
 from inbox.visits import Field, Operator, PageError, Text, Visit
-from inbox.wording import course_title, subject
-from rules.commands import Assign, Command, Comment, RefusedError, Rule, Snooze, StaleError
-from rules.preview import Option
+from inbox.wording import disposition_title, subject
+from rules.cases.preview import Option
+from rules.commands import Assign, Command, Comment, RefusedError, RuleOnWorkOrder, Snooze, StaleError
 from rules.terms import Verdict
 
 SNOOZES = {15: "15 minutes", 60: "1 hour", 240: "4 hours", 1440: "1 day"}
@@ -66,11 +66,13 @@ def rule(visit: Operator, form: Annotated[RulingForm, Form()]) -> Response:
     place = Place.read(form.queue)
     try:
         option = _chosen(_case_file(visit, form.id), form)
-        ruling = Rule(form.id, visit.name, form.revision, option.verdict, option.course, form.reason, form.own_words)
+        ruling = RuleOnWorkOrder(
+            form.id, visit.name, form.revision, option.verdict, option.disposition, form.reason, form.own_words
+        )
         visit.site.ledger.execute(ruling)
     except RefusedError as error:
         return _refused(visit, form.id, form.queue, error, typed=form)
-    outcome = f"{option.verdict}: {course_title(option.course)}" if option.course else option.verdict
+    outcome = f"{option.verdict}: {disposition_title(option.disposition)}" if option.disposition else option.verdict
     return visit.go_to(place.address(), f"{subject(form.id)} was {outcome}.")
 
 

@@ -11,9 +11,9 @@ from fastapi import Response
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, PageError
 from inbox.wording import label
-from ledger import figures
-from ledger.figures import Backlog, CaseCounts
-from ledger.spending import WARNING_RATE, agent_figures
+from ledger.queries import figures
+from ledger.queries.figures import Backlog, CaseCounts
+from ledger.queries.spending import WARNING_RATE, agent_figures
 from playbook.vocabulary import Outcome
 from rules.terms import Ending, MessageStatus
 

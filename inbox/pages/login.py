@@ -8,7 +8,7 @@ from fastapi import Response
 from inbox.logins import THROTTLE_WINDOW, AccountError, ThrottledError
 from inbox.pages.routing import page_router
 from inbox.visits import SESSION_COOKIE, Anyone, Field, Operator, Text, Visit
-from ledger.accounts import new_token
+from ledger.access.accounts import new_token
 
 _OUR_OWN_PAGE = re.compile(r"/(?:[\w-][\w/-]*)?(?:\?\S*)?")
 

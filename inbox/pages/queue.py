@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, PageError, Text, Visit
 from inbox.wording import label
-from ledger import queue
-from ledger.queue import Sieve, Tray
+from ledger.queries import queue
+from ledger.queries.queue import QueueFilter, Tray
 from playbook.vocabulary import Tier
 
 PAGE_SIZE = 50
@@ -46,12 +46,12 @@ class Place(BaseModel, str_strip_whitespace=True, str_max_length=MAX_SEARCH_CHAR
     def address(self, **changes: Any) -> str:
         return f"/?{self.query(**changes)}".removesuffix("?")
 
-    def sieve(self, name: str) -> Sieve:
-        return Sieve(name if self.mine else "", self.reason, self.tier, self.zip, self.carrier, self.q)
+    def queue_filter(self, name: str) -> QueueFilter:
+        return QueueFilter(name if self.mine else "", self.reason, self.tier, self.zip, self.carrier, self.q)
 
     @property
     def is_filtered(self) -> bool:
-        return any(self.sieve("someone"))
+        return any(self.queue_filter("someone"))
 
 
 @router.get("/")
@@ -80,13 +80,13 @@ def show_queue(visit: Visit, place: Place, status: int = HTTPStatus.OK, **notes:
 
 
 def _rows(visit: Visit, place: Place) -> dict[str, Any]:
-    sieve, now = place.sieve(visit.name), visit.site.ledger.clock()
+    queue_filter, now = place.queue_filter(visit.name), visit.site.ledger.clock()
     with visit.site.ledger.reading() as connection:
-        loads = queue.loads(connection, sieve, now)
+        loads = queue.loads(connection, queue_filter, now)
         total = loads[place.tray].orders if place.tray in loads else None
         if total is not None:  # a page that has been worked empty gives way to the last one
             place = place.model_copy(update={"page": max(1, min(place.page, -(-total // PAGE_SIZE)))})
         skipped = (place.page - 1) * PAGE_SIZE
-        orders = queue.in_tray(connection, place.tray, sieve, now, PAGE_SIZE + 1, skipped)
+        orders = queue.in_tray(connection, place.tray, queue_filter, now, PAGE_SIZE + 1, skipped)
     paging = {"skipped": skipped, "total": total, "more": len(orders) > PAGE_SIZE}
     return {"place": place, "loads": loads, "orders": orders[:PAGE_SIZE], **paging}

@@ -8,8 +8,8 @@ from fastapi import Query, Response
 from inbox.pages.routing import page_router
 from inbox.visits import Admin, Field, Visit
 from inbox.wording import counted
-from ledger.rejections import forget_rejections, rejection_ids, stored_rejections
-from ledger.vitals import rejections_kept
+from ledger.core.rejections import forget_rejections, rejection_ids, stored_rejections
+from ledger.queries.vitals import rejections_kept
 
 PAGE_SIZE = 25
 

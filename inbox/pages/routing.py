@@ -10,8 +10,8 @@ from fastapi.routing import APIRoute
 
 from inbox.site import url
 from inbox.visits import LoginNeededError, PageError, Visit, from_our_own_form, logged_in
-from ledger.database import StoreUnavailableError
-from ledger.desk import ModeError
+from ledger.core.database import StoreUnavailableError
+from ledger.core.metadata import ModeError
 
 
 def page_router(public: bool = False) -> APIRouter:

@@ -7,7 +7,7 @@ from fastapi import Query, Response
 from inbox.pages.queue import MAX_SEARCH_CHARS, PAGE_SIZE
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, Text
-from ledger.search import find_shipments, latest_exceptions
+from ledger.queries.search import find_shipments, latest_exceptions
 
 router = page_router()
 

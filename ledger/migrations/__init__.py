@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from ledger.database import Database, StoreError
+from ledger.core.database import Database, StoreError
 
 FOLDER = Path(__file__).parent
 _ADVISORY_LOCK = 0x70617263656C  # "parcel"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from playbook.vocabulary import Priority
-from rules.story import words
+from rules.timeline import words
 
 MAX_LISTED = 10
 

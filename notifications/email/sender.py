@@ -9,7 +9,7 @@ from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 from urllib.parse import unquote, urlsplit
 
-from rules.handover import Handover, Remedy, failure, in_doubt
+from rules.messages.handover import Handover, Remedy, failure, in_doubt
 from rules.terms import MessageStatus
 
 _THIS_MACHINE = frozenset({"localhost", "127.0.0.1", "::1"})

@@ -1,6 +1,6 @@
 """Twilio's statuses and error codes in our terms. One table serves a refused request and a later receipt."""
 
-from rules.handover import Handover, Remedy, failure
+from rules.messages.handover import Handover, Remedy, failure
 from rules.terms import MessageStatus
 
 _CODES: dict[int, tuple[Remedy, str]] = {

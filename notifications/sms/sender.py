@@ -14,7 +14,7 @@ from twilio.rest import Client
 from urllib3.exceptions import ConnectTimeoutError
 
 from notifications.sms.codes import handover_of, refusal
-from rules.handover import Handover, Remedy, failure, in_doubt
+from rules.messages.handover import Handover, Remedy, failure, in_doubt
 
 CLOCK_SKEW = timedelta(minutes=2)
 _VALIDITY_SECONDS = (60, 36_000)

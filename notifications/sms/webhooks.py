@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from notifications.sms.codes import handover_of
-from rules.handover import Handover
+from rules.messages.handover import Handover
 from rules.replies.consent import Consent
 from rules.replies.words import MAX_REPLY_LENGTH
 

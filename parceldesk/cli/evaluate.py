@@ -70,8 +70,8 @@ def labels(db: options.DbOption = None) -> None:
     from io import StringIO
 
     from evaluation.scoring.rulings import COLUMNS, labelled_scans
-    from ledger.readonly import read_only
-    from ledger.rulings import ruled_histories
+    from ledger.core.readonly import read_only
+    from ledger.queries.rulings import ruled_histories
     from parceldesk.settings import DEFAULT_DB, load_settings
     from streams.files.export import write_csv
 
@@ -91,8 +91,8 @@ def what_if(
     """Decide stored history again under another policy. Nothing is written or sent, and no model is called."""
     from evaluation.what_if import replay
     from evaluation.what_if.reporting import what_if_report
-    from ledger.decisions import each_decision
-    from ledger.readonly import read_only
+    from ledger.core.readonly import read_only
+    from ledger.queries.decisions import each_decision
     from parceldesk.settings import DEFAULT_DB, load_settings
 
     settings, day = load_settings(db=db, playbook=playbook), _read("--since", _day, since) if since else None

@@ -69,12 +69,12 @@ def import_(
     from parceldesk.console.running import show_problems
     from parceldesk.file_run import import_file
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)) as desk:
-        imported = import_file(desk, kind.value, file)
+    with open_runtime(load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)) as runtime:
+        imported = import_file(runtime, kind.value, file)
         show_problems(imported)
         counts = f"{imported.rows:,} read, {imported.changed:,} new or changed, {len(imported.rejected):,} rejected"
-        typer.echo(f"{kind.capitalize()}: {counts}. Database: {desk.ledger.database}")
+        typer.echo(f"{kind.capitalize()}: {counts}. Database: {runtime.ledger.database}")
     if imported.rejected:
         raise typer.Exit(2 if len(imported.rejected) == imported.rows else 1)

@@ -34,7 +34,7 @@ def publish(
 
     Rows that cannot be read are sent too, for the consumer to keep as rejected. It then exits 1.
     """
-    from ledger.store import wall_clock
+    from ledger.core.store import wall_clock
     from parceldesk.settings import load_settings
     from parceldesk.settings.kafka import KafkaSettings
     from rules.normalise import Normaliser

@@ -98,9 +98,9 @@ def _policy(playbook: Path | None) -> "Policy":
 
 def _clause_uses(db: str) -> "list[ClauseUse]":
     from evaluation.contested import clause_uses
-    from ledger.decisions import each_decision
-    from ledger.readonly import read_only
-    from ledger.rulings import ruled_histories
+    from ledger.core.readonly import read_only
+    from ledger.queries.decisions import each_decision
+    from ledger.queries.rulings import ruled_histories
 
     with read_only(db) as connection:
         decisions = (stored.decision for stored in each_decision(connection))

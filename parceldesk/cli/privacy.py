@@ -10,15 +10,17 @@ from parceldesk.cli import options
 
 def erase(customer: Annotated[str, typer.Argument(help="The customer_id.")], db: options.DbOption = None) -> None:
     """Remove a customer's personal data, for good. The log still replays."""
-    from ledger.erasure import erase_customer
+    from ledger.privacy.erasure import erase_customer
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk:
+    with open_runtime(load_settings(db=db), create=False) as runtime:
         customer_id = _as_stored(customer)
-        erased = erase_customer(desk.ledger, customer_id)
+        erased = erase_customer(runtime.ledger, customer_id)
         if erased is None:
-            raise ParceldeskError(f"There is no customer {customer!r} in {desk.ledger.database}. Nothing was erased.")
+            raise ParceldeskError(
+                f"There is no customer {customer!r} in {runtime.ledger.database}. Nothing was erased."
+            )
     typer.echo(f"Erased {customer_id}. Shipments: {erased.shipments:,}. Rejected rows: {erased.rejections:,}.")
 
 

@@ -14,7 +14,7 @@ import typer
 from parceldesk.cli import options
 
 if TYPE_CHECKING:
-    from parceldesk.wiring import Desk
+    from parceldesk.wiring import Runtime
 
 PortOption = Annotated[
     int | None, typer.Option("--port", help="For /healthz and /metrics. By default any free port, which is logged.")
@@ -35,10 +35,10 @@ def worker(
     from parceldesk.jobs.roster import worker_for
     from parceldesk.observability.health import monitoring
 
-    with _process("worker", db, playbook, rehearsal) as desk:
-        jobs = worker_for(desk)
-        with jobs.running(), monitoring(desk.ledger, {"jobs": lambda: jobs.is_alive}, port):
-            desk.watch_mode(until=stopping)
+    with _process("worker", db, playbook, rehearsal) as runtime:
+        jobs = worker_for(runtime)
+        with jobs.running(), monitoring(runtime.ledger, {"jobs": lambda: jobs.is_alive}, port):
+            runtime.watch_mode(until=stopping)
 
 
 def consume(
@@ -60,25 +60,25 @@ def consume(
 
     from streams.kafka.consumer import Consumer
 
-    with _process("consumer", db, playbook, rehearsal) as desk:
-        consumer = Consumer(desk.intake, cluster, stopping)
+    with _process("consumer", db, playbook, rehearsal) as runtime:
+        consumer = Consumer(runtime.intake, cluster, stopping)
         checks = {"brokers": lambda: consumer.sees_brokers, "group": lambda: consumer.is_in_group}
-        with monitoring(desk.ledger, checks, port):
+        with monitoring(runtime.ledger, checks, port):
             consumer.run()
 
 
 @contextmanager
-def _process(name: str, db: str | None, playbook: Path | None, rehearsal: bool) -> Iterator["Desk"]:
-    from ledger.desk import Mode
+def _process(name: str, db: str | None, playbook: Path | None, rehearsal: bool) -> Iterator["Runtime"]:
+    from ledger.core.metadata import Mode
     from parceldesk.observability.logs import start_logging
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     start_logging()
-    with open_desk(load_settings(db=db, playbook=playbook), Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
+    with open_runtime(load_settings(db=db, playbook=playbook), Mode.REHEARSAL if rehearsal else Mode.LIVE) as runtime:
         gc.freeze()  # or collections would keep walking the imported modules
-        log.info("%s starting (%s) on %s", name, desk.mode, desk.ledger.database)
-        yield desk
+        log.info("%s starting (%s) on %s", name, runtime.mode, runtime.ledger.database)
+        yield runtime
     log.info("%s stopped", name)
 
 

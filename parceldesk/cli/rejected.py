@@ -23,13 +23,13 @@ def list_(
     limit: Annotated[int, typer.Option(min=1, help="How many of the newest to show.")] = 100,
 ) -> None:
     """Show rejected messages and rows, newest first."""
-    from ledger.rejections import stored_rejections
-    from ledger.vitals import rejections_kept
+    from ledger.core.rejections import stored_rejections
+    from ledger.queries.vitals import rejections_kept
     from parceldesk.console.rejections import show_rejections, write_rejections
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+    with open_runtime(load_settings(db=db), create=False) as runtime, runtime.ledger.reading() as connection:
         stored, total = stored_rejections(connection, limit=limit), rejections_kept(connection)
     (show_rejections if output is ListFormat.TABLE else write_rejections)(stored)
     if total > len(stored):
@@ -47,23 +47,23 @@ def retry(
 
     Exits 1 if some is still rejected.
     """
-    from ledger.desk import Mode
-    from ledger.rejections import rejection_ids
+    from ledger.core.metadata import Mode
+    from ledger.core.rejections import rejection_ids
     from parceldesk.console.rejections import show_retried
     from parceldesk.jobs.worker import Worker
     from parceldesk.observability.logs import keep_logs_private
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     keep_logs_private()
     settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
-    with open_desk(settings, create=False) as desk:
-        with desk.ledger.reading() as connection:
+    with open_runtime(settings, create=False) as runtime:
+        with runtime.ledger.reading() as connection:
             kept = rejection_ids(connection)
         if unknown := sorted(set(ids or ()) - set(kept)):
             raise ParceldeskError(f"There is no rejection {unknown[0]!r}. `parceldesk rejected list` gives the ids.")
-        causes = desk.intake.retry_in_batches(ids or kept)
-        if desk.mode is Mode.REHEARSAL:  # which seldom has a worker running
-            Worker(desk.ledger, [desk.advising]).drain()
+        causes = runtime.intake.retry_in_batches(ids or kept)
+        if runtime.mode is Mode.REHEARSAL:  # which seldom has a worker running
+            Worker(runtime.ledger, [runtime.advising]).drain()
     show_retried(causes)
     raise typer.Exit(int(any(causes.values())))

@@ -12,10 +12,10 @@ def stop(db: options.DbOption = None) -> None:
     """Hold every message and dispatch action. Cases are still decided."""
     from parceldesk.sending_control import stop_sending
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk:
-        stop_sending(desk.ledger)
+    with open_runtime(load_settings(db=db), create=False) as runtime:
+        stop_sending(runtime.ledger)
     typer.echo("Sending is stopped. Messages and actions wait for `parceldesk sending resume`.")
 
 
@@ -24,10 +24,10 @@ def resume(db: options.DbOption = None) -> None:
     """Undo a stop, and any pause that a provider's error caused."""
     from parceldesk.sending_control import resume_sending
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk:
-        changed = resume_sending(desk.ledger)
+    with open_runtime(load_settings(db=db), create=False) as runtime:
+        changed = resume_sending(runtime.ledger)
     typer.echo("Sending has resumed." if changed else "Sending was neither stopped nor paused.")
 
 
@@ -37,8 +37,8 @@ def status(db: options.DbOption = None) -> None:
     from parceldesk.sending_control import sending_status
     from parceldesk.settings import load_settings
     from parceldesk.settings.messaging import MessagingSettings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk:
-        for name, words in sending_status(desk.ledger, MessagingSettings.load()).items():
+    with open_runtime(load_settings(db=db), create=False) as runtime:
+        for name, words in sending_status(runtime.ledger, MessagingSettings.load()).items():
             typer.echo(f"{name + ':':<10}{words}")

@@ -23,20 +23,20 @@ def serve(
     rehearsal: options.RehearsalOption = False,
 ) -> None:
     """Run the inbox, the API and the jobs."""
-    from ledger.desk import Mode
+    from ledger.core.metadata import Mode
     from parceldesk.serving import listen, serve_until_stopped
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     settings = load_settings(db=db, playbook=playbook)
-    with listen(host, port) as listener, open_desk(settings, Mode.REHEARSAL if rehearsal else Mode.LIVE) as desk:
-        serve_until_stopped(desk, listener)
+    with listen(host, port) as listener, open_runtime(settings, Mode.REHEARSAL if rehearsal else Mode.LIVE) as runtime:
+        serve_until_stopped(runtime, listener)
 
 
 def serve_demo(settings: "Settings", port: int) -> None:
     from parceldesk.serving import demo_link, listen, serve_until_stopped
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with listen(LOOPBACK, port) as listener, open_desk(settings) as desk:
-        typer.echo(f"\nOpen the inbox with this link, which works once:\n{demo_link(desk, listener)}\n", err=True)
-        serve_until_stopped(desk, listener)
+    with listen(LOOPBACK, port) as listener, open_runtime(settings) as runtime:
+        typer.echo(f"\nOpen the inbox with this link, which works once:\n{demo_link(runtime, listener)}\n", err=True)
+        serve_until_stopped(runtime, listener)

@@ -15,13 +15,13 @@ def explain(shipment: str, db: options.DbOption = None, playbook: options.Playbo
     """Show a shipment's timeline, with the reasons for each decision."""
     from parceldesk.console.explain import show_history
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db, playbook=playbook), create=False) as desk:
-        history = desk.ledger.history(shipment)
+    with open_runtime(load_settings(db=db, playbook=playbook), create=False) as runtime:
+        history = runtime.ledger.history(shipment)
         if not history:
-            raise ParceldeskError(f"There is no shipment {shipment!r} in {desk.ledger.database}.")
-        show_history(desk.ledger.shipment(shipment), history, desk.policy)
+            raise ParceldeskError(f"There is no shipment {shipment!r} in {runtime.ledger.database}.")
+        show_history(runtime.ledger.shipment(shipment), history, runtime.policy)
 
 
 def export(
@@ -32,13 +32,13 @@ def export(
     """Write out every stored decision, oldest first."""
     from contextlib import nullcontext
 
-    from ledger.decisions import each_decision
-    from ledger.records import decision_record
+    from ledger.queries.decisions import each_decision
+    from ledger.queries.records import decision_record
     from parceldesk.console.records import write_records
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+    with open_runtime(load_settings(db=db), create=False) as runtime, runtime.ledger.reading() as connection:
         try:
             target = file.open("w", encoding="utf-8", newline="") if file else nullcontext(sys.stdout)
         except OSError as error:
@@ -49,15 +49,15 @@ def export(
 
 def rebuild(db: options.DbOption = None) -> None:
     """Refill every projection from the log. No model is called and nothing is sent."""
-    from ledger.rebuild import rebuild as refill
+    from ledger.projections.rebuild import rebuild as refill
     from parceldesk.console.progress import progress_bar
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     with (
-        open_desk(load_settings(db=db), create=False) as desk,
+        open_runtime(load_settings(db=db), create=False) as runtime,
         progress_bar("Replaying") as progress,
-        desk.ledger.transaction() as transaction,
+        runtime.ledger.transaction() as transaction,
     ):
         replayed = refill(transaction.connection, lambda done: progress(done, None))
     typer.echo(f"Rebuilt the projections from {replayed:,} events.")

@@ -27,13 +27,13 @@ ScopesOption = Annotated[list[Scope], typer.Option("--scope", help="What it may 
 @app.command(context_settings={"allow_extra_args": True})
 def create(context: typer.Context, name: str, scopes: ScopesOption, db: options.DbOption = None) -> None:
     """Print a new token. It is shown only this once."""
-    from ledger.tokens import create_token
+    from ledger.access.tokens import create_token
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     _check(name)
     scopes = [*scopes, *map(_scope, context.args)]
-    with open_desk(load_settings(db=db)) as desk, desk.ledger.transaction() as transaction:
+    with open_runtime(load_settings(db=db)) as runtime, runtime.ledger.transaction() as transaction:
         secret = create_token(transaction.connection, name, scopes, transaction.now)
     if secret is None:
         raise ParceldeskError(f"There is already a token named {name!r}. Revoke it, or choose another name.")
@@ -43,11 +43,11 @@ def create(context: typer.Context, name: str, scopes: ScopesOption, db: options.
 @app.command("list")
 def list_(db: options.DbOption = None) -> None:
     """Show each token's name, scopes and date."""
-    from ledger.tokens import all_tokens
+    from ledger.access.tokens import all_tokens
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.reading() as connection:
+    with open_runtime(load_settings(db=db), create=False) as runtime, runtime.ledger.reading() as connection:
         tokens = all_tokens(connection)
     width = max((len(token.name) for token in tokens), default=0)
     for token in tokens:
@@ -59,12 +59,12 @@ def list_(db: options.DbOption = None) -> None:
 @app.command()
 def revoke(name: str, db: options.DbOption = None) -> None:
     """Stop a token from working, at once."""
-    from ledger.tokens import revoke_token
+    from ledger.access.tokens import revoke_token
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
     _check(name)
-    with open_desk(load_settings(db=db), create=False) as desk, desk.ledger.transaction() as transaction:
+    with open_runtime(load_settings(db=db), create=False) as runtime, runtime.ledger.transaction() as transaction:
         if not revoke_token(transaction.connection, name):
             raise ParceldeskError(f"There is no token named {name!r}.")
     typer.echo(f"Revoked {name}.")

@@ -29,7 +29,7 @@ def add(
     db: options.DbOption = None,
 ) -> None:
     """Add a user. The password is asked for, or read from a pipe."""
-    from ledger.accounts import Role
+    from ledger.access.accounts import Role
 
     with _logins(db, create=True) as logins:
         user = logins.add(logins.free_name(name), Role(role), _new_password())
@@ -55,7 +55,7 @@ def password(name: str, db: options.DbOption = None) -> None:
 @app.command()
 def role(name: str, role: RoleName, db: options.DbOption = None) -> None:
     """Change a user's role."""
-    from ledger.accounts import Role
+    from ledger.access.accounts import Role
 
     with _logins(db) as logins:
         logins.set_role(user := logins.existing(name), Role(role))
@@ -74,11 +74,11 @@ def remove(name: str, db: options.DbOption = None) -> None:
 def _logins(db: str | None, create: bool = False) -> Iterator["Logins"]:
     from inbox.logins import AccountError, Logins
     from parceldesk.settings import load_settings
-    from parceldesk.wiring import open_desk
+    from parceldesk.wiring import open_runtime
 
-    with open_desk(load_settings(db=db), create=create) as desk:
+    with open_runtime(load_settings(db=db), create=create) as runtime:
         try:
-            yield Logins(desk.ledger)
+            yield Logins(runtime.ledger)
         except AccountError as error:
             raise ParceldeskError(str(error)) from None
 

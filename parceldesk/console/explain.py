@@ -7,19 +7,19 @@ from itertools import zip_longest
 from rich.table import Table
 from rich.text import Text
 
-from ledger.log import Entry
+from ledger.core.log import Entry
 from parceldesk.console.terminal import console_on, printable
 from playbook.clauses import clauses
 from playbook.schema import Policy
-from playbook.vocabulary import Person
+from playbook.vocabulary import Oversight
 from rules.advice import Move
+from rules.cases.state import Shipment
 from rules.events import AdviceIgnored, Decided
-from rules.state import Shipment
-from rules.story import calls_in_words, course_in_words, facts_in_words, tell, words
+from rules.timeline import disposition_in_words, facts_in_words, referrals_in_words, tell, words
 
 
 def show_history(state: Shipment, history: Sequence[Entry], policy: Policy) -> None:
-    progress, zone, texts = state.trail.progress, policy.calendar.timezone, clauses(policy)
+    progress, zone, texts = state.tracking.progress, policy.calendar.timezone, clauses(policy)
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True, style="dim")
     table.add_column(overflow="fold")
@@ -39,18 +39,20 @@ def show_history(state: Shipment, history: Sequence[Entry], policy: Policy) -> N
 
 
 def _reasons(decision: Decided, texts: dict[str, str], policy: Policy) -> Iterator[str]:
-    plan, parcel = decision.plan, decision.circumstances
+    plan, parcel = decision.plan, decision.snapshot
     yield f"Facts: {', '.join(facts_in_words(decision.facts)) or 'none'}"
     for rival in decision.exception.reading.rivals if decision.exception else ():
         yield f"Or, with a chance of {rival.chance:.2f}: {', '.join(facts_in_words(rival.facts)) or 'nothing'}"
     yield f"Tier {parcel.tier}, history {parcel.history}, package {parcel.package}, attempts {parcel.attempts}"
     yield from (f"{clause}: {texts.get(clause, 'not in the present policy')}" for clause in plan.clauses)
     yield from (f"Locker {verdict.locker_id}: {verdict.reason}" for verdict in plan.lockers)
-    if plan.calls:
-        part = "is told" if plan.person is Person.TOLD else words(plan.person)
-        yield f"A person {part}: {calls_in_words(plan.calls)}"
+    if plan.referrals:
+        part = "is told" if plan.person is Oversight.TOLD else words(plan.person)
+        yield f"A person {part}: {referrals_in_words(plan.referrals)}"
     yield from (f"Veto overridden: {words(veto)}" for veto in decision.vetoes_overridden)
-    yield from (f"The {words(view.agent)}'s view: {course_in_words(view.course)}" for view in decision.opinion.views)
+    yield from (
+        f"The {words(view.agent)}'s view: {disposition_in_words(view.disposition)}" for view in decision.opinion.views
+    )
     reasoning = json.loads((decision.texts or {}).get("reasoning", "[]"))
     for move, why in zip_longest(decision.trajectory, reasoning):
         yield _move_in_words(move)

@@ -10,7 +10,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from ledger.records import COLUMNS, Record
+from ledger.queries.records import COLUMNS, Record
 from parceldesk.cli.options import RecordFormat
 from parceldesk.console.terminal import console_on, printable
 from playbook.vocabulary import Outcome

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 from rich import box
 from rich.table import Column, Table
 
-from ledger.rejections import StoredRejection
+from ledger.core.rejections import StoredRejection
 from parceldesk.console.summary import REJECTIONS_SHOWN
 from parceldesk.console.terminal import console_on, printable
 

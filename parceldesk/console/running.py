@@ -7,8 +7,8 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 
-from ledger.desk import Mode
-from ledger.records import Record
+from ledger.core.metadata import Mode
+from ledger.queries.records import Record
 from parceldesk.cli.options import RecordFormat
 from parceldesk.console.progress import progress_bar
 from parceldesk.console.records import write_records
@@ -17,7 +17,7 @@ from parceldesk.console.terminal import console_on, printable
 from parceldesk.file_run import Imported, import_beside, run_file
 from parceldesk.observability.logs import keep_logs_private
 from parceldesk.settings import DEFAULT_DB, Settings
-from parceldesk.wiring import Desk, open_desk
+from parceldesk.wiring import Runtime, open_runtime
 from playbook.loader import PolicyError
 from playbook.vocabulary import Outcome
 from streams.files import FileError
@@ -39,12 +39,12 @@ def run_and_show(
     """Returns the exit status."""
     keep_logs_private()
     summary = Summary()
-    with _with_database(settings) as settings, open_desk(settings, Mode.LIVE if live else Mode.REHEARSAL) as desk:
-        imports = import_beside(desk, customers, lockers)
-        write_records(_records(desk, events, output, summary), output, sys.stdout)
+    with _with_database(settings) as settings, open_runtime(settings, Mode.LIVE if live else Mode.REHEARSAL) as runtime:
+        imports = import_beside(runtime, customers, lockers)
+        write_records(_records(runtime, events, output, summary), output, sys.stdout)
         for imported in imports:
             show_problems(imported)
-        _show_summary(desk, summary)
+        _show_summary(runtime, summary)
     rejected = summary.outcomes[Outcome.REJECTED]
     if rejected and rejected == summary.outcomes.total():
         return 2
@@ -69,9 +69,9 @@ def _with_database(settings: Settings) -> Iterator[Settings]:
         raise
 
 
-def _records(desk: Desk, events: Path, output: RecordFormat, summary: Summary) -> Iterator[Record]:
+def _records(runtime: Runtime, events: Path, output: RecordFormat, summary: Summary) -> Iterator[Record]:
     with progress_bar("Deciding", before_that="Reading") as progress:
-        for batch in run_file(desk, events, progress):
+        for batch in run_file(runtime, events, progress):
             summary.add(batch)
             yield from (each.record for each in batch if each.decision or output is not RecordFormat.TABLE)
 
@@ -83,10 +83,12 @@ def _show_some(what: str, problems: Sequence[str], total: int) -> None:
         print(f"... and {total - REJECTIONS_SHOWN:,} more.", file=sys.stderr)
 
 
-def _show_summary(desk: Desk, summary: Summary) -> None:
+def _show_summary(runtime: Runtime, summary: Summary) -> None:
     _show_some("Rejected", summary.rejections, summary.outcomes[Outcome.REJECTED])
     console_on(sys.stderr).print(summary.table())
     sending = (
-        "Messages and actions are queued for a worker." if desk.mode is Mode.LIVE else "A rehearsal: nothing is sent."
+        "Messages and actions are queued for a worker."
+        if runtime.mode is Mode.LIVE
+        else "A rehearsal: nothing is sent."
     )
-    print(f"{sending}\nDatabase: {desk.ledger.database}", file=sys.stderr)
+    print(f"{sending}\nDatabase: {runtime.ledger.database}", file=sys.stderr)

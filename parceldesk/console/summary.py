@@ -29,7 +29,7 @@ class Summary:
                 plan = stored.decision.plan
                 self._resolutions[plan.resolution] += 1
                 self._priorities[plan.priority] += 1
-                self._with_order.update([stored.shipment_id] if plan.calls else [])
+                self._with_order.update([stored.shipment_id] if plan.referrals else [])
                 self._blocking.update([stored.shipment_id] if plan.blocking else [])
 
     def table(self) -> Table:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from agents.tables import advise_by_tables
-from ledger.jobs import Claim
-from ledger.store import Dossier, Ledger
-from parceldesk.jobs.lanes import Done, Lane, call_a_person
+from ledger.core.jobs import Claim
+from ledger.core.store import Dossier, Ledger
+from parceldesk.jobs.lanes import Done, Lane, refer_to_person
 from parceldesk.models import agents_for
 from parceldesk.settings import Settings
 from playbook.schema import Policy
 from rules.advice import Advice, Brief, DecidedBy, Opinion, Sighting
+from rules.cases.react import JobKind
+from rules.cases.update import snapshot_of
 from rules.commands import Command, TakeAdvice
-from rules.deciding.turn import circumstances_of
-from rules.escalation import JOB_FAILED
 from rules.messages.script import channel_for, tone_for
-from rules.react import JobKind
+from rules.policy.escalation import JOB_FAILED
 
 Advisor = Callable[[Brief], Advice]
 
@@ -43,21 +43,21 @@ def advise(ledger: Ledger, advisor: Advisor, claims: Sequence[Claim], with_texts
 
 def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | None:
     """None if that decision is no longer awaited."""
-    state, around, _ = dossier
-    exception, case, customer = state.awaiting, state.case, around.customer
+    state, context, _ = dossier
+    exception, case, customer = state.awaiting, state.case, context.customer
     if exception is None or case is None or exception.decision_id != decision_id:
         return None
-    parcel = circumstances_of(state, around, case.reported_at)
+    parcel = snapshot_of(state, context, case.reported_at)
     return Brief(
         shipment_id=state.shipment_id,
         status=exception.status,
         note=dossier.note_of(exception.scan_version),
         reading=exception.reading,
         carried=exception.carried,
-        circumstances=parcel,
-        timeline=tuple(Sighting(mark.at, mark.status) for mark in state.trail.marks[-_TIMELINE_LENGTH:]),
+        snapshot=parcel,
+        timeline=tuple(Sighting(mark.at, mark.status) for mark in state.tracking.scans[-_TIMELINE_LENGTH:]),
         private=dossier.private,
-        channel=channel_for(customer, around.opted_out, parcel, policy),
+        channel=channel_for(customer, context.opted_out, parcel, policy),
         tone=tone_for(customer, parcel, policy),
         spent=case.spent,
     )
@@ -65,5 +65,5 @@ def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | Non
 
 def _by_the_table(claim: Claim) -> list[Command]:
     """The person who gets the case still gets a recommendation with it."""
-    advice = Advice(DecidedBy.FALLBACK, Opinion(calls=(JOB_FAILED,)))
-    return [TakeAdvice(claim.shipment_id, claim.subject, advice), *call_a_person(claim)]
+    advice = Advice(DecidedBy.FALLBACK, Opinion(referrals=(JOB_FAILED,)))
+    return [TakeAdvice(claim.shipment_id, claim.subject, advice), *refer_to_person(claim)]

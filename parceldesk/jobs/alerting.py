@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from ledger import alerts
-from ledger.jobs import Claim
-from ledger.store import Ledger
+from ledger.core.jobs import Claim
+from ledger.core.store import Ledger
+from ledger.messaging import alerts
 from notifications.alerts.destinations import Destination, by_email, by_webhook
 from notifications.alerts.wording import Urgent
 from notifications.webhook.poster import Poster
@@ -18,7 +18,7 @@ from parceldesk.providers import email_sender
 from parceldesk.settings.alerts import AlertSettings
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Priority
-from rules.react import JobKind
+from rules.cases.react import JobKind
 
 LULL = timedelta(seconds=5)  # with nothing new for this long, the storm has passed
 LONGEST_WAIT = timedelta(minutes=1)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ledger.jobs import Claim
-from ledger.outbox import is_held_back
-from ledger.store import Dossier, Ledger
+from ledger.core.jobs import Claim
+from ledger.core.store import Dossier, Ledger
+from ledger.messaging.outbox import is_held_back
 from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
 from parceldesk.providers import dispatch_poster
 from parceldesk.settings.messaging import MessagingSettings
+from rules.cases.react import JobKind
+from rules.cases.state import Action
 from rules.commands import Command, ReportAction
-from rules.react import JobKind
-from rules.state import Action
 from rules.terms import ActionStatus
 
 if TYPE_CHECKING:

@@ -3,16 +3,16 @@
 import logging
 from collections.abc import Collection
 
-from ledger import outbox
-from ledger.imports import set_switch
-from ledger.reference import opt_out_switch
-from ledger.store import Ledger
-from ledger.transaction import Transaction
+from ledger.core.imports import set_switch
+from ledger.core.store import Ledger
+from ledger.core.transaction import Transaction
+from ledger.messaging import outbox
+from ledger.queries.reference import opt_out_switch
 from playbook.vocabulary import Channel
-from rules.commands import CallAPerson
-from rules.escalation import PROVIDER_TROUBLE, SENDING_PAUSED
-from rules.handover import Handover, Remedy, report_of
-from rules.sending import channels_left
+from rules.commands import ReferToPerson
+from rules.messages.handover import Handover, Remedy, report_of
+from rules.messages.last_look import channels_left
+from rules.policy.escalation import PROVIDER_TROUBLE, SENDING_PAUSED
 from rules.terms import DESK, Attempt, MessageStatus
 
 _TROUBLE = f"{DESK}provider"
@@ -36,15 +36,15 @@ def record_handover(
     ledger: Ledger, configured: Collection[Channel], shipment_id: str, attempt: Attempt, handover: Handover
 ) -> None:
     """Old news changes nothing, so a replayed receipt cannot pause a channel or suppress a number again."""
-    state, around, texts = ledger.dossiers([shipment_id])[shipment_id]
+    state, context, texts = ledger.dossiers([shipment_id])[shipment_id]
     message = state.messages[attempt.message_id]
     if {message.status, handover.status} == {MessageStatus.DELIVERED, MessageStatus.FAILED}:
         log.warning("%s is reported both delivered and failed, and stays %s", attempt, message.status)
-    left = channels_left(message, texts.get(message.version, {}), around, ledger.policy)
+    left = channels_left(message, texts.get(message.version, {}), context, ledger.policy)
     report = report_of(
-        shipment_id, attempt, message, handover, [each for each in left if each in configured], around.now
+        shipment_id, attempt, message, handover, [each for each in left if each in configured], context.now
     )
-    phone, reason = around.customer and around.customer.phone, handover.reason or ""
+    phone, reason = context.customer and context.customer.phone, handover.reason or ""
     with ledger.transaction() as transaction:
         (applied,) = transaction.apply([report])
         if applied.error:
@@ -64,10 +64,10 @@ def _pause(transaction: Transaction, channel: Channel, reason: str) -> None:
     if set_switch(transaction, outbox.PAUSES[channel], True, reason):
         note = f"{channel} is paused: {reason}. Mend that, then run `parceldesk sending resume`."
         # Whoever holds this stream's lock waits for no other, so taking it out of order cannot deadlock.
-        transaction.apply([CallAPerson(channel_stream(channel), SENDING_PAUSED, note)])
+        transaction.apply([ReferToPerson(channel_stream(channel), SENDING_PAUSED, note)])
 
 
 def _report(ledger: Ledger, shipment_id: str, reason: str) -> None:
     """One notice stands for every text that fails like this while it is open."""
     if not ledger.shipment(_TROUBLE).open_order:
-        ledger.execute(CallAPerson(_TROUBLE, PROVIDER_TROUBLE, f"A text about {shipment_id} failed: {reason}."))
+        ledger.execute(ReferToPerson(_TROUBLE, PROVIDER_TROUBLE, f"A text about {shipment_id} failed: {reason}."))

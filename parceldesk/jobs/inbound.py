@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
-from ledger import inbound
-from ledger.imports import set_switch
-from ledger.inbound import InboundText
-from ledger.jobs import Claim
-from ledger.reference import opt_out_switch
-from ledger.store import Dossier, Ledger
-from ledger.transaction import Transaction
+from ledger.core.imports import set_switch
+from ledger.core.jobs import Claim
+from ledger.core.store import Dossier, Ledger
+from ledger.core.transaction import Transaction
+from ledger.messaging import inbound
+from ledger.messaging.inbound import InboundText
+from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
-from rules.commands import AskWhich, CallAPerson, Command, ReportMessage
-from rules.escalation import CUSTOMER_WROTE
-from rules.react import JobKind
+from rules.cases.react import JobKind
+from rules.cases.state import Message
+from rules.commands import AskWhich, Command, ReferToPerson, ReportMessage
+from rules.messages.last_look import question_lapses_at
+from rules.policy.escalation import CUSTOMER_WROTE
 from rules.replies.consent import Consent, read_consent
 from rules.replies.reader import offer_in, read_reply
 from rules.replies.routing import Candidate, Match, for_a_person, match_reply, parcels_meant, which_parcel
 from rules.replies.words import words_of
-from rules.sending import question_lapses_at
-from rules.state import Message
 from rules.terms import MessageStatus
 
 _NEEDLESS = "the question no longer needed asking"
@@ -66,8 +66,8 @@ def _give_up(ledger: Ledger, claim: Claim) -> list[Command]:
     return [_for_the_desk(text)] if text else []
 
 
-def _for_the_desk(text: InboundText) -> CallAPerson:
-    return CallAPerson(inbound.stranger_stream(text.phone_digest), CUSTOMER_WROTE, f"From {text.phone}: {text.text}")
+def _for_the_desk(text: InboundText) -> ReferToPerson:
+    return ReferToPerson(inbound.stranger_stream(text.phone_digest), CUSTOMER_WROTE, f"From {text.phone}: {text.text}")
 
 
 class _Reading:
@@ -122,7 +122,7 @@ class _Reading:
         return None
 
     def _lapses_at(self, shipment_id: str, asked_at: datetime) -> datetime:
-        return question_lapses_at(asked_at, self._dossiers[shipment_id].around.customer, self._ledger.policy)
+        return question_lapses_at(asked_at, self._dossiers[shipment_id].context.customer, self._ledger.policy)
 
     def _as_answers(self, text: InboundText, ids: Sequence[str]) -> list[Match]:
         return [Match(each.shipment_id, read_reply(text.text, each.offer)) for each in self._candidates(text, ids)]
@@ -156,7 +156,7 @@ def _candidate(dossier: Dossier, had: set[str]) -> Candidate:
     """A digit means what it meant in the last message that the customer had, whatever has been drafted since."""
     state, case = dossier.state, dossier.state.open_case
     drafts = [message.draft for key, message in state.messages.items() if key in had and not message.draft.aside]
-    offer = offer_in(drafts[-1] if drafts and case else None, dossier.all_texts("address"), dossier.around.customer)
+    offer = offer_in(drafts[-1] if drafts and case else None, dossier.all_texts("address"), dossier.context.customer)
     return Candidate(state.shipment_id, offer, bool(case and case.decision and case.decision.plan.asks))
 
 

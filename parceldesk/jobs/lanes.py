@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from ledger import jobs
-from ledger.database import StoreUnavailableError
-from ledger.jobs import Claim
-from ledger.store import Ledger
-from ledger.transaction import Applied
-from rules.commands import CallAPerson, Command, RefusedError
-from rules.escalation import JOB_FAILED
-from rules.react import JobKind
+from ledger.core import jobs
+from ledger.core.database import StoreUnavailableError
+from ledger.core.jobs import Claim
+from ledger.core.store import Ledger
+from ledger.core.transaction import Applied
+from rules.cases.react import JobKind
+from rules.commands import Command, ReferToPerson, RefusedError
+from rules.policy.escalation import JOB_FAILED
 
 LEASE = timedelta(seconds=30)  # renewed while the work goes on, so it only has to outlast a pause
 FIRST_RETRY = timedelta(seconds=5)
@@ -43,8 +43,8 @@ class Failed(NamedTuple):
 Result = Done | Later | Failed
 
 
-def call_a_person(claim: Claim) -> list[Command]:
-    return [CallAPerson(claim.shipment_id, JOB_FAILED, f"The {claim.kind} job kept failing and was given up.")]
+def refer_to_person(claim: Claim) -> list[Command]:
+    return [ReferToPerson(claim.shipment_id, JOB_FAILED, f"The {claim.kind} job kept failing and was given up.")]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Lane:
     batch: int = 1  # claims for one call of `work`
     concurrency: int = 1  # calls at a time
     max_attempts: int | None = 8  # None never gives up
-    give_up: Callable[[Claim], Sequence[Command]] = call_a_person
+    give_up: Callable[[Claim], Sequence[Command]] = refer_to_person
     is_open: Callable[[], bool] = lambda: True  # nothing is claimed while it is shut
     close: Callable[[], None] = lambda: None  # lets go of any connection; `work` may still be called again
 

@@ -8,12 +8,12 @@ from functools import partial
 
 from prometheus_client import Counter
 
-from ledger.jobs import Claim
-from ledger.publishing import events_behind
-from ledger.rejections import stored_rejections
-from ledger.store import Ledger
+from ledger.core.jobs import Claim
+from ledger.core.rejections import stored_rejections
+from ledger.core.store import Ledger
+from ledger.messaging.publishing import events_behind
 from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
-from rules.react import JobKind
+from rules.cases.react import JobKind
 from streams.kafka.announcing import Announcement, announce_event, announce_rejection
 from streams.kafka.cluster import BrokerError, BrokerUnavailableError, Cluster, Topic
 from streams.kafka.sender import Outgoing, Sender

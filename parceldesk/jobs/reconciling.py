@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ledger import outbox
-from ledger.jobs import Claim
-from ledger.store import Dossier, Ledger
+from ledger.core.jobs import Claim
+from ledger.core.store import Dossier, Ledger
+from ledger.messaging import outbox
 from parceldesk.jobs.handovers import record_handover
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
 from parceldesk.jobs.sending import give_up_on_message
 from parceldesk.providers import sms_sender
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Channel
-from rules.handover import Handover, unconfirmed
-from rules.react import JobKind
-from rules.state import Message
+from rules.cases.react import JobKind
+from rules.cases.state import Message
+from rules.messages.handover import Handover, unconfirmed
 from rules.terms import Attempt, MessageStatus
 
 LOOK_EVERY = timedelta(minutes=2)
@@ -40,11 +40,11 @@ class _Enquirer:
         if message.attempt == attempt.number and message.status is MessageStatus.UNKNOWN:
             return self._look_for(claim, dossier, message)
         if message.attempt == attempt.number and message.status is MessageStatus.SENT:
-            return self._ask_after(claim, message, dossier.around.now)
+            return self._ask_after(claim, message, dossier.context.now)
         return Done(claim)
 
     def _look_for(self, claim: Claim, dossier: Dossier, message: Message) -> Result:
-        now = dossier.around.now
+        now = dossier.context.now
         if message.channel is not Channel.SMS:  # a mail relay cannot be asked
             return self._record(claim, unconfirmed())
         if found := self._listed(Attempt.parse(claim.subject), dossier, message):
@@ -54,7 +54,7 @@ class _Enquirer:
         )
 
     def _listed(self, attempt: Attempt, dossier: Dossier, message: Message) -> Handover | None:
-        customer, body = dossier.around.customer, dossier.texts.get(message.version, {}).get("sms")
+        customer, body = dossier.context.customer, dossier.texts.get(message.version, {}).get("sms")
         if not (self._sms and customer and customer.phone and body):
             return None
         with self._ledger.reading() as connection:

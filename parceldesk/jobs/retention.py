@@ -4,8 +4,8 @@ import logging
 from datetime import timedelta
 from functools import partial
 
-from ledger.retention import expire_contacts, expire_rejections, expire_texts
-from ledger.store import Ledger
+from ledger.core.store import Ledger
+from ledger.privacy.retention import expire_contacts, expire_rejections, expire_texts
 from parceldesk.jobs.lanes import Chore
 from parceldesk.settings.retention import RetentionSettings
 

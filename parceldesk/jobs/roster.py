@@ -1,6 +1,6 @@
 """Everything that a worker runs."""
 
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.dispatching import dispatching_lane
 from parceldesk.jobs.inbound import reading_lane
@@ -12,27 +12,27 @@ from parceldesk.jobs.timers import timer_lane, watch_chores
 from parceldesk.jobs.worker import Worker
 from parceldesk.settings.kafka import KafkaSettings
 from parceldesk.settings.messaging import MessagingSettings
-from parceldesk.wiring import Desk
+from parceldesk.wiring import Runtime
 
 
-def worker_for(desk: Desk) -> Worker:
-    lanes: list[Lane] = [desk.advising, reading_lane(desk.ledger)]
-    chores: list[Chore] = [retention_chore(desk.ledger)]
-    if desk.mode is Mode.LIVE:
-        lanes += _publishing(desk)
-        lanes.append(alerting_lane(desk.ledger))
+def worker_for(runtime: Runtime) -> Worker:
+    lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger)]
+    chores: list[Chore] = [retention_chore(runtime.ledger)]
+    if runtime.mode is Mode.LIVE:
+        lanes += _publishing(runtime)
+        lanes.append(alerting_lane(runtime.ledger))
         messaging = MessagingSettings.load()
-        lanes += [lane(desk.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
-        lanes.append(timer_lane(desk.ledger))
-        chores += watch_chores(desk.ledger)
-    return Worker(desk.ledger, lanes, chores)
+        lanes += [lane(runtime.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
+        lanes.append(timer_lane(runtime.ledger))
+        chores += watch_chores(runtime.ledger)
+    return Worker(runtime.ledger, lanes, chores)
 
 
-def _publishing(desk: Desk) -> list[Lane]:
+def _publishing(runtime: Runtime) -> list[Lane]:
     """With no brokers named, the records wait in the outbox for a worker that has some."""
     kafka = KafkaSettings.load()
     if not kafka.brokers:
         return []
     from parceldesk.jobs.publishing import publishing_lanes
 
-    return publishing_lanes(desk.ledger, kafka.cluster())
+    return publishing_lanes(runtime.ledger, kafka.cluster())

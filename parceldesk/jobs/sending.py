@@ -5,23 +5,23 @@ from dataclasses import replace
 from datetime import datetime
 
 from inbox.choice.links import Invitation, Links
-from ledger import outbox
-from ledger.jobs import Claim
-from ledger.reference import opt_out_switch, switches_on
-from ledger.store import Dossier, Ledger
-from ledger.transaction import Transaction
+from ledger.core.jobs import Claim
+from ledger.core.store import Dossier, Ledger
+from ledger.core.transaction import Transaction
+from ledger.messaging import outbox
+from ledger.queries.reference import opt_out_switch, switches_on
 from notifications.sms.webhooks import RECEIPTS_PATH
 from parceldesk.jobs.handovers import record_handover
-from parceldesk.jobs.lanes import Done, Lane, Later, Result, call_a_person
+from parceldesk.jobs.lanes import Done, Lane, Later, Result, refer_to_person
 from parceldesk.providers import email_sender, sms_sender
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Channel
+from rules.cases.react import JobKind
+from rules.cases.state import Message
 from rules.commands import Command, ReportMessage
-from rules.handover import Handover
 from rules.inputs import Customer
-from rules.react import JobKind
-from rules.sending import Abandon, Outlook, Send, Wait, expires_at, last_look, texting_hours
-from rules.state import Message
+from rules.messages.handover import Handover
+from rules.messages.last_look import Abandon, Outlook, Send, Wait, expires_at, last_look, texting_hours
 from rules.terms import Attempt, MessageStatus
 
 _SENDS_PER_THREAD = 120  # in a minute
@@ -37,7 +37,7 @@ def sending_lane(ledger: Ledger, settings: MessagingSettings) -> Lane:
 
 
 def give_up_on_message(claim: Claim) -> list[Command]:
-    return [_report(claim, MessageStatus.FAILED, "sending it kept failing"), *call_a_person(claim)]
+    return [_report(claim, MessageStatus.FAILED, "sending it kept failing"), *refer_to_person(claim)]
 
 
 def _report(
@@ -82,8 +82,8 @@ class _Clerk:
         message = _still_queued(claim, dossier)
         if not isinstance(message, Message):
             return message
-        (state, around, texts), nowhere = dossier, Outlook(self._settings.channels, {}, 0)
-        verdict = last_look(state, message, texts.get(message.version, {}), around, nowhere, self._ledger.policy)
+        (state, context, texts), nowhere = dossier, Outlook(self._settings.channels, {}, 0)
+        verdict = last_look(state, message, texts.get(message.version, {}), context, nowhere, self._ledger.policy)
         assert not isinstance(verdict, Send)
         return _held_back(claim, verdict)
 
@@ -119,17 +119,17 @@ class _Clerk:
         return verdict
 
     def _last_look(self, transaction: Transaction, dossier: Dossier, message: Message) -> Send | Wait | Abandon:
-        (state, around, texts), connection, policy = dossier, transaction.connection, transaction.policy
-        if around.customer and around.customer.phone:  # a STOP may have come since the dossier was read
-            stopped = switches_on(connection, [opt_out_switch(around.customer.phone, transaction.digest)])
-            around = replace(around, opted_out=bool(stopped))
-        midnight = texting_hours(around.customer, policy).day_began(around.now)
+        (state, context, texts), connection, policy = dossier, transaction.connection, transaction.policy
+        if context.customer and context.customer.phone:  # a STOP may have come since the dossier was read
+            stopped = switches_on(connection, [opt_out_switch(context.customer.phone, transaction.digest)])
+            context = replace(context, opted_out=bool(stopped))
+        midnight = texting_hours(context.customer, policy).day_began(context.now)
         texts_today = outbox.texts_since(connection, state.parcel.customer_id, midnight)
         outlook = Outlook(self._settings.channels, outbox.pauses(connection), texts_today)
-        return last_look(state, message, texts.get(message.version, {}), around, outlook, policy)
+        return last_look(state, message, texts.get(message.version, {}), context, outlook, policy)
 
     def _hand_over(self, channel: Channel, attempt: Attempt, dossier: Dossier, message: Message) -> Handover:
-        customer, texts, now = dossier.around.customer, dossier.texts[message.version], dossier.around.now
+        customer, texts, now = dossier.context.customer, dossier.texts[message.version], dossier.context.now
         assert customer
         if channel is Channel.SMS:
             return self._text(customer, texts["sms"], attempt, message, now)

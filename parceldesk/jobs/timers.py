@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 
-from ledger import desk, inbound, outbox
-from ledger.jobs import Claim
-from ledger.stalls import unscanned_since
-from ledger.store import Ledger
+from ledger.core import metadata
+from ledger.core.jobs import Claim
+from ledger.core.store import Ledger
+from ledger.messaging import inbound, outbox
+from ledger.queries.stalls import unscanned_since
 from parceldesk.jobs.lanes import Chore, Done, Lane, Later, Result
 from playbook.calendar import add_working_hours
-from rules.commands import CallAPerson, CloseNotice, FireTimer
-from rules.deciding.deadlines import stalled_if_before
-from rules.escalation import FEED_SILENT
-from rules.react import JobKind
+from rules.cases.deadlines import stalled_if_before
+from rules.cases.react import JobKind
+from rules.commands import CloseNotice, FireTimer, ReferToPerson
+from rules.policy.escalation import FEED_SILENT
 from rules.terms import DESK, Timer
 
 FEED = f"{DESK}feed"
@@ -69,7 +70,7 @@ def _sweep_stalls(ledger: Ledger) -> None:
 def _watch_feed(ledger: Ledger) -> None:
     """One notice for each silence, closed by the next scan."""
     with ledger.reading() as connection:
-        last_scan_at = desk.time_of(connection, desk.Noted.LAST_SCAN)
+        last_scan_at = metadata.time_of(connection, metadata.Noted.LAST_SCAN)
     if last_scan_at is None or not _is_up_to_date(ledger):
         return
     policy, feed = ledger.policy, ledger.shipment(FEED)
@@ -79,7 +80,7 @@ def _watch_feed(ledger: Ledger) -> None:
     if feed.open_order:
         ledger.execute(CloseNotice(FEED))
     if ledger.clock() >= down_at:
-        ledger.execute(CallAPerson(FEED, FEED_SILENT))
+        ledger.execute(ReferToPerson(FEED, FEED_SILENT))
 
 
 def _tidy(ledger: Ledger) -> None:

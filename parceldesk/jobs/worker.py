@@ -9,13 +9,13 @@ from datetime import timedelta
 from functools import partial
 from threading import Event, Thread
 
-from ledger import jobs
-from ledger.database import StoreUnavailableError
-from ledger.desk import ModeError
-from ledger.jobs import Claim
-from ledger.store import Ledger
+from ledger.core import jobs
+from ledger.core.database import StoreUnavailableError
+from ledger.core.jobs import Claim
+from ledger.core.metadata import ModeError
+from ledger.core.store import Ledger
 from parceldesk.jobs.lanes import LEASE, Chore, Lane, Result, attempt, settle
-from rules.react import JobKind
+from rules.cases.react import JobKind
 
 POLL_SECONDS = 0.1
 STOP_SECONDS = 20

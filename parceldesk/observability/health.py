@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
 
-from ledger.store import Ledger
+from ledger.core.store import Ledger
 from parceldesk import ParceldeskError
 from parceldesk.observability.metrics import CONTENT_TYPE, metrics_page
 from parceldesk.settings.monitoring import MonitoringSettings

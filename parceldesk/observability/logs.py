@@ -13,7 +13,7 @@ from typing import Any
 
 from pythonjsonlogger.json import JsonFormatter
 
-from ledger.database import StoreError
+from ledger.core.database import StoreError
 from parceldesk import ParceldeskError
 
 _OURS = ("agents", "evaluation", "inbox", "ledger", "notifications", "parceldesk", "playbook", "rules", "streams")

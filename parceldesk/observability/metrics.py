@@ -8,10 +8,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, disable_created_met
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from ledger import jobs, vitals
-from ledger.database import StoreUnavailableError
-from ledger.store import Ledger
-from rules.react import JobKind
+from ledger.core import jobs
+from ledger.core.database import StoreUnavailableError
+from ledger.core.store import Ledger
+from ledger.queries import vitals
+from rules.cases.react import JobKind
 
 CONTENT_TYPE = CONTENT_TYPE_LATEST
 

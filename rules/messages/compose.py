@@ -11,7 +11,7 @@ from rules.messages.checks import PLACEHOLDER, wording_faults
 from rules.messages.script import Cause, Promise, Script, Wording, choices_in
 from rules.messages.sms import segments, to_gsm
 from rules.messages.templates import in_tone, template_for
-from rules.plan import Circumstances, Plan
+from rules.policy.plan import Plan, Snapshot
 
 MAX_EMAIL_LENGTH = 4_000
 
@@ -33,7 +33,7 @@ class Occasion(NamedTuple):
     shipment_id: str
     script: Script
     plan: Plan
-    parcel: Circumstances
+    parcel: Snapshot
     customer: Customer | None
 
 

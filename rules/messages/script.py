@@ -7,8 +7,8 @@ from playbook.schema import Policy
 from playbook.vocabulary import Channel, Resolution, Situation, Step, Tone
 from rules.facts import AddressProblem, Facts
 from rules.inputs import Customer
-from rules.plan import Circumstances, Plan
-from rules.vetoes import may_text
+from rules.policy.plan import Plan, Snapshot
+from rules.policy.vetoes import may_text
 
 
 class Cause(StrEnum):
@@ -127,11 +127,11 @@ def choices_in(plan: Plan, promise: Promise) -> tuple[Choice, ...]:
     return ()
 
 
-def tone_for(customer: Customer | None, parcel: Circumstances, policy: Policy) -> Tone:
+def tone_for(customer: Customer | None, parcel: Snapshot, policy: Policy) -> Tone:
     return (customer and customer.tone_preference) or policy.messages.tones[parcel.tier]
 
 
-def channel_for(customer: Customer | None, opted_out: bool, parcel: Circumstances, policy: Policy) -> Channel:
+def channel_for(customer: Customer | None, opted_out: bool, parcel: Snapshot, policy: Policy) -> Channel:
     wanted = (customer and customer.preferred_channel) or policy.messages.channels[parcel.tier]
     reachable = open_channels(customer, opted_out, policy)
     return wanted if wanted in reachable or not reachable else reachable[0]

@@ -99,7 +99,7 @@ class Normaliser:
 
     def scan(self, fields: Mapping[str, object], now: datetime) -> Scan:
         # Spelled out, unlike the reference tables, because it runs millions of times a day.
-        shipment, when, code, said, customer, place, zip_code, package, size, attempt, flag, event, carrier = (
+        shipment, when, code, said, customer, place, zip_code, package, size, attempt, flag, event, carrier, *_ = (
             self._scan_columns.values(fields)
         )
         warnings: list[str] = []
@@ -129,7 +129,7 @@ class Normaliser:
             self._flag("is_duplicate_scan", flag) or False,
             None if event is None else identifier("event_id", event),
             None if carrier is None else self._carrier("carrier", carrier),
-            tuple(warnings),
+            warnings=tuple(warnings),
         )
 
     def customer(self, fields: Mapping[str, object]) -> Parsed[Customer]:

@@ -4,10 +4,10 @@ import re
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ledger.rejections import StoredRejection
-from playbook.vocabulary import Person
+from ledger.core.rejections import StoredRejection
+from playbook.vocabulary import Oversight
 from rules import events as e
-from rules.plan import strongest
+from rules.policy.plan import strongest
 from streams.kafka import records
 from streams.kafka.cluster import Topic
 from streams.kafka.sender import Outgoing
@@ -102,7 +102,7 @@ def _work_order(shipment_id: str, event: e.WorkOrderRaised) -> records.WorkOrder
         order_id=event.order_id,
         shipment_id=shipment_id,
         priority=event.priority,
-        blocking=strongest(event.calls) is Person.DECIDES,
-        triggers=tuple(dict.fromkeys(call.trigger for call in event.calls)),
+        blocking=strongest(event.referrals) is Oversight.DECIDES,
+        triggers=tuple(dict.fromkeys(call.trigger for call in event.referrals)),
         due_at=event.due_at,
     )

@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 from faust.types import EventT, StreamT
 from prometheus_client import Gauge
 
-from ledger.database import StoreUnavailableError
-from ledger.intake import Intake
+from ledger.core.database import StoreUnavailableError
+from ledger.core.intake import Intake
 from streams.kafka.backlog import Backlog, Lookout, lookout_on
 from streams.kafka.batching import batches
 from streams.kafka.cluster import INCOMING, BrokerError, Cluster

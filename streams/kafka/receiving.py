@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from prometheus_client import Counter
 
-from ledger.intake import Intake, Kind, prepare
-from ledger.rejections import Origin
+from ledger.core.intake import Intake, Kind, prepare
+from ledger.core.rejections import Origin
 from playbook.vocabulary import Outcome
 from rules.inputs import Rejection
 from streams.kafka.cluster import INCOMING, Cluster

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from ledger.intake import prepare
+from ledger.core.intake import prepare
 from rules import events as e
 from rules.facts import Facts, Reading, Rival
 from tests.depot import ORIGIN
@@ -21,10 +21,10 @@ def decided(depot, *scan, **fields):
 
 def decided_on(depot, scan, rival):
     """The same, where the readers give 0.4 to another reading. No real note would stay doubtful as they improve."""
-    command = prepare(depot.desk.intake.read_scan(json.dumps(depot.row(*scan, "DOUBTED"))))
+    command = prepare(depot.runtime.intake.read_scan(json.dumps(depot.row(*scan, "DOUBTED"))))
     facts = command.reading.facts
     reading = Reading(facts=facts, rivals=[Rival(facts=Facts(**dict(facts) | rival), chance=0.4)])
-    depot.desk.intake.take_scans([(ORIGIN, replace(command, reading=reading))])
+    depot.runtime.intake.take_scans([(ORIGIN, replace(command, reading=reading))])
     depot.advise()
     return depot.events(e.Decided, "DOUBTED")[-1]
 
@@ -34,7 +34,7 @@ def verdicts(decision, step):
 
 
 def views(decision):
-    return {view.agent: view.course.resolution for view in decision.opinion.views}
+    return {view.agent: view.disposition.resolution for view in decision.opinion.views}
 
 
 def actions(depot, shipment_id="S1"):

@@ -5,11 +5,11 @@ from threading import Barrier
 
 import pytest
 
-from ledger.spending import agent_figures, spent_since
+from ledger.queries.spending import agent_figures, spent_since
 from ledger.tables.projections import decisions
 from parceldesk.jobs.worker import Worker
-from rules.commands import Rule
-from rules.plan import Course
+from rules.commands import RuleOnWorkOrder
+from rules.policy.plan import Disposition
 from rules.terms import Verdict
 from scripts.services import wait_until
 from tests.agents.cases import LEAKING, NOBODY_HOME, decided, verdicts
@@ -55,7 +55,7 @@ def test_from_70_percent_of_a_cases_budget_the_cheap_model_does_all_the_work(sta
     server.default = costing(1)
     server.script("resolution", costing(first_call))
     decision = decided(staffed(case_tokens=1_000), *NOBODY_HOME)
-    assert (server.asked("critic")[0].model, decision.plan.calls) == (critic, ())
+    assert (server.asked("critic")[0].model, decision.plan.referrals) == (critic, ())
 
 
 @pytest.mark.parametrize("cap", [{"case_tokens": 1_000}, {"case_cost": 0.001, "model_prices": PRICES}])
@@ -68,7 +68,7 @@ def test_at_100_percent_of_a_cases_budget_a_person_decides(staffed, server, cap)
 def test_a_cases_budget_covers_all_its_exceptions(staffed, server, clock):
     server.default = costing(250)
     depot = staffed(case_tokens=1_000)
-    assert not decided(depot, *NOBODY_HOME).plan.calls
+    assert not decided(depot, *NOBODY_HOME).plan.referrals
     clock.advance(days=1)
     assert decided(depot, *LEAKING).plan.triggers == ("budget_spent",)
     assert len(server.requests) == 4
@@ -92,9 +92,9 @@ def test_past_the_daily_cap_the_tables_decide_until_local_midnight_even_after_a_
     assert decided(depot, *NOBODY_HOME).decided_by == "model"
 
     clock.set("2026-03-03 23:59")
-    for desk, shipment_id in [(depot, "S2"), (depot, "S3"), (staffed(), "S4")]:
-        capped = decided(desk, *LEAKING, shipment_id=shipment_id)
-        assert (capped.decided_by, verdicts(capped, "budget"), capped.plan.calls) == ("fallback", ["daily_cap"], ())
+    for runtime, shipment_id in [(depot, "S2"), (depot, "S3"), (staffed(), "S4")]:
+        capped = decided(runtime, *LEAKING, shipment_id=shipment_id)
+        assert (capped.decided_by, verdicts(capped, "budget"), capped.plan.referrals) == ("fallback", ["daily_cap"], ())
     assert (len(server.requests), caplog.text.count("daily cap")) == (4, 2)
 
     clock.set("2026-03-04 00:00")
@@ -103,7 +103,7 @@ def test_past_the_daily_cap_the_tables_decide_until_local_midnight_even_after_a_
 
 def _decide_at_once(depot, rows):
     depot.take(*rows)
-    with Worker(depot.ledger, [depot.desk.advising]).running():
+    with Worker(depot.ledger, [depot.runtime.advising]).running():
         assert wait_until(lambda: len(depot.rows(decisions)) == len(rows), 120)
 
 
@@ -127,8 +127,8 @@ def test_identical_tasks_share_one_answer_and_one_bill(staffed, server):
 
 
 def _rule(depot, verdict, resolution=None):
-    course = resolution and Course(resolution=resolution)
-    depot.ledger.execute(Rule("S1", "dana", depot.state().revision, verdict, course, "Seen it myself."))
+    disposition = resolution and Disposition(resolution=resolution)
+    depot.ledger.execute(RuleOnWorkOrder("S1", "dana", depot.state().revision, verdict, disposition, "Seen it myself."))
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from rules.notes.labels import LABELS
 from tests.agents.cases import NOBODY_HOME, decided
 from tests.fakes.openai import Says, Status
 
-ANSWERS = [answers.Noted, answers.Resolved, answers.Review, answers.Ruling, answers.Draft, answers.DraftReview]
+ANSWERS = [answers.Noted, answers.Resolved, answers.Review, answers.Arbitration, answers.Draft, answers.DraftReview]
 
 
 @pytest.mark.parametrize("method", ["json_schema", "function_calling", "json_mode"])

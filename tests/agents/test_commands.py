@@ -9,12 +9,12 @@ from zlib import crc32
 
 import pytest
 
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from playbook.clauses import clauses
 from playbook.loader import load_policy
 from rules import events as e
-from rules.table import plan_for
-from rules.vetoes import broken_vetoes
+from rules.policy.table import plan_for
+from rules.policy.vetoes import broken_vetoes
 from tests.depot import parceldesk
 from tests.fakes.agents import anything, resolved
 from tests.fakes.openai import Says, Status
@@ -110,11 +110,11 @@ def test_with_a_server_that_answers_at_random_no_veto_is_broken_and_no_case_is_l
     assert len(decisions) == len(exceptions) > 40
     assert sum(decision.decided_by == "model" for _, decision in decisions) > 20
     for name, decision in decisions:
-        plan, parcel = decision.plan, decision.circumstances
+        plan, parcel = decision.plan, decision.snapshot
         local = plan_for(decision.exception.reading.facts, parcel, policy)
         drafts = [each for each in depot.events(e.MessageDrafted, name) if each.decision_id == decision.decision_id]
         assert not broken_vetoes(plan, decision.facts, parcel.but(unfit=parcel.unfit or local.unfit), policy)
-        assert set(local.calls) <= set(plan.calls)
+        assert set(local.referrals) <= set(plan.referrals)
         assert "job_failed" not in plan.triggers
         assert not (plan.blocking and drafts)
         assert not any("x.example" in text for draft in drafts for text in draft.texts.values())

@@ -7,7 +7,7 @@ import pytest
 from agents.breaker import FAILURES_TO_TRIP, PAUSE_SECONDS
 from agents.calls import Model, Reply, Task
 from agents.provider import Provider
-from rules.moves import AgentVerdict
+from rules.trajectory import AgentVerdict
 from scripts.services import free_port
 from tests.agents.cases import LEAKING, NOBODY_HOME, actions, decided, message, verdicts
 from tests.fakes.agents import reads, resolved, sensible

@@ -22,7 +22,7 @@ def test_where_model_and_readers_differ_five_answers_are_sampled_at_once_and_not
 
     assert [request.body["temperature"] for request in server.asked("uncertainty")] == [0.7] * 5
     assert server.asked("resolution")[0].body["temperature"] == 0
-    assert (decision.facts.damage, decision.plan.holds, decision.plan.calls) == ("moderate", True, ())
+    assert (decision.facts.damage, decision.plan.holds, decision.plan.referrals) == ("moderate", True, ())
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_slot_taken_while_the_agents_thought_is_not_booked_twice(staffed, serv
     depot = staffed(db_url)
     depot.locker(free_slots=1)
     depot.take(*(depot.row("ATTEMPTED", f"Nobody home, stop {n}", f"S{n}", attempt_number=3) for n in (1, 2)))
-    with Worker(depot.ledger, [depot.desk.advising]).running():
+    with Worker(depot.ledger, [depot.runtime.advising]).running():
         assert wait_until(lambda: all(depot.events(e.Decided, name) for name in ("S1", "S2")), 120)
 
     assert [task.data["locker_eligible"] for task in server.asked("resolution")] == [True, True]

@@ -11,7 +11,7 @@ from parceldesk.jobs.worker import Worker
 from parceldesk.models import check_models
 from parceldesk.settings import load_settings
 from rules import events as e
-from rules.vetoes import broken_vetoes
+from rules.policy.vetoes import broken_vetoes
 
 pytestmark = [pytest.mark.model, pytest.mark.timeout(0)]
 
@@ -57,7 +57,7 @@ def test_whatever_a_real_model_says_each_case_is_decided_and_no_veto_is_broken(d
         _report(decision, note, right)
         assert any(move.model and move.tokens for move in decision.trajectory)
         assert "job_failed" not in decision.plan.triggers
-        assert not broken_vetoes(decision.plan, decision.facts, decision.circumstances, depot.ledger.policy)
+        assert not broken_vetoes(decision.plan, decision.facts, decision.snapshot, depot.ledger.policy)
         assert not (decision.plan.blocking and depot.events(e.MessageDrafted, name))
 
 
@@ -67,7 +67,7 @@ def _as_decided(depot, cases):
     for name, (status, package, note, _) in waiting.items():
         depot.customer(name)
         depot.take(depot.row(status, note, name, customer_id=name, package_type=package))
-    with Worker(depot.ledger, [depot.desk.advising]).running():
+    with Worker(depot.ledger, [depot.runtime.advising]).running():
         while waiting:
             time.sleep(1)
             for name in list(waiting):
@@ -77,7 +77,7 @@ def _as_decided(depot, cases):
 def _report(decision, note, right):
     plan, reasoning = decision.plan, json.loads((decision.texts or {}).get("reasoning", "[]"))
     print(f"\n{note!r}: {plan.resolution} (policy: {right}) by {decision.decided_by}")
-    print("  a person:", plan.person, *(call.trigger for call in plan.calls))
+    print("  a person:", plan.person, *(call.trigger for call in plan.referrals))
     for move, why in zip_longest(decision.trajectory, reasoning):
         called = f"[{move.tokens_in}+{move.tokens_out} tokens]" if move.model and not move.shared else ""
         print(f"  {move.step}: {move.verdict}", called, json.dumps(move.findings), why or "", flush=True)

@@ -14,7 +14,7 @@ REDELIVER = resolved("RESCHEDULE", "nobody_home")
 def test_an_exception_passes_each_agent_and_its_critic(staffed, server):
     decision = decided(staffed(), *NOBODY_HOME)
 
-    assert (decision.decided_by, decision.plan.resolution, decision.plan.calls) == ("model", "RESCHEDULE", ())
+    assert (decision.decided_by, decision.plan.resolution, decision.plan.referrals) == ("model", "RESCHEDULE", ())
     assert [(move.step, move.verdict, move.model) for move in decision.trajectory] == [
         ("gate", "passed", None),
         ("resolution", "proposed", "cheap"),
@@ -47,7 +47,7 @@ def test_a_setting_sends_only_what_the_readers_doubt(staffed, server):
     assert (plain.decided_by, verdicts(plain, "gate"), server.requests) == ("rules", ["not_doubted"], [])
 
     doubted = decided_on(depot, SCUFFED, rival={"damage": "moderate"})
-    assert (doubted.decided_by, doubted.plan.calls, len(server.asked("uncertainty"))) == ("model", (), 5)
+    assert (doubted.decided_by, doubted.plan.referrals, len(server.asked("uncertainty"))) == ("model", (), 5)
 
 
 @pytest.mark.parametrize(("status", "verdict"), [("DAMAGED", "no_data"), ("EXCEPTION", "no_clause")])
@@ -135,7 +135,7 @@ def test_a_grounded_revision_gets_a_second_round(staffed, server):
     decision = decided(staffed(), *LEAKING)
 
     assert (verdicts(decision, "critic"), decision.plan.resolution) == (["revise", "accept"], "REPLACE")
-    assert not decision.plan.calls
+    assert not decision.plan.referrals
     assert server.asked("resolution")[1].data["critic_says"] == {"clauses": ["R12"], "gap": "The note says it leaks."}
 
 
@@ -144,7 +144,7 @@ def test_a_revision_with_no_clause_or_no_gap_earns_no_second_round(staffed, serv
     server.script("critic", review("revise", "RESCHEDULE", clause, gap))
     decision = decided(staffed(), *NOBODY_HOME)
     assert (verdicts(decision, "critic"), len(server.asked("resolution"))) == (["ungrounded"], 1)
-    assert not decision.plan.calls
+    assert not decision.plan.referrals
 
 
 @pytest.mark.parametrize(
@@ -196,4 +196,4 @@ def test_a_model_that_reads_more_than_the_readers_is_shown_the_clause_and_follow
     decision = decided(staffed(), *NOBODY_HOME)
 
     assert verdicts(decision, "checkpoint") == ["unseen_clause", "passed"]
-    assert (decision.plan.resolution, decision.plan.calls) == ("RETURN_TO_SENDER", ())
+    assert (decision.plan.resolution, decision.plan.referrals) == ("RETURN_TO_SENDER", ())

@@ -62,7 +62,7 @@ def test_a_second_draft_is_told_why_the_first_was_rejected(staffed, server):
     server.script("communication", sensible, {"text": GOOD})
     server.script("communication_critic", COLD, sensible)
     depot = staffed()
-    assert not decided(depot, *NOBODY_HOME).plan.calls
+    assert not decided(depot, *NOBODY_HOME).plan.referrals
     assert server.asked("communication")[1].data["rejected"]["because"] == ["It blames the customer."]
     assert "swing by" in message(depot)
 
@@ -71,7 +71,7 @@ def test_wording_that_no_critic_has_read_is_not_sent(staffed, server):
     server.script("communication", {"text": GOOD})
     server.script("communication_critic", Status(500), Status(500), Status(500), sensible)
     depot = staffed()
-    assert not decided(depot, *NOBODY_HOME).plan.calls
+    assert not decided(depot, *NOBODY_HOME).plan.referrals
     depot.scan(*NOBODY_HOME, "S2")
     assert ["swing by" in message(depot, name) for name in ("S1", "S2")] == [False, True]
 

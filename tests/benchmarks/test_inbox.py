@@ -1,12 +1,12 @@
 from benchmarks.inbox import measure, seed
-from ledger.desk import Mode
-from ledger.rebuild import rebuild
+from ledger.core.metadata import Mode
+from ledger.projections.rebuild import rebuild
 
 
 def test_the_copied_database_is_one_that_its_own_log_would_give(open_depot, clock):
     clock.advance(days=30)  # past the end of the feed
     depot = open_depot(mode=Mode.REHEARSAL)
-    seed(depot.desk, 1_500, 30, copies=3)
+    seed(depot.runtime, 1_500, 30, copies=3)
     copied = depot.projections()
     with depot.ledger.database.writing() as connection:
         rebuild(connection)

@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.environment import ROOT
 from benchmarks.rig import Rig, until
-from rules.commands import Rule
+from rules.commands import RuleOnWorkOrder
 from rules.terms import Verdict
 from tests.api import eventually
 from tests.depot import parceldesk
@@ -83,7 +83,7 @@ def test_rulings_are_scored_and_another_policy_is_tried(depot):
         shutil.copy(f"tests/evaluation/day/{name}", name)
     depot.scan("LOST")
     depot.scan("DELAYED", "3 hours late", "S2", package_type="PERISHABLE")
-    depot.ledger.apply([Rule("S1", "maya", depot.state().revision, Verdict.APPROVED)])
+    depot.ledger.apply([RuleOnWorkOrder("S1", "maya", depot.state().revision, Verdict.APPROVED)])
 
     printed, failures = follow(block("evaluation.md", "parceldesk labels") + block("evaluation.md", "what-if"))
 

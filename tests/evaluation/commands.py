@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from parceldesk.cli import app
 from parceldesk.errors import as_parceldesk_errors
 from playbook.vocabulary import Resolution
-from rules.commands import Rule
-from rules.plan import Course
+from rules.commands import RuleOnWorkOrder
+from rules.policy.plan import Disposition
 from rules.terms import Verdict
 
 DAY = Path(__file__).with_name("day")
@@ -39,6 +39,8 @@ def saved(name, text):
 
 
 def rule(depot, shipment_id, verdict, resolution=None):
-    course = resolution and Course(resolution=Resolution(resolution))
+    disposition = resolution and Disposition(resolution=Resolution(resolution))
     revision = depot.state(shipment_id).revision
-    depot.ledger.execute(Rule(shipment_id, "maya", revision, Verdict(verdict), course, reason="I rang the driver."))
+    depot.ledger.execute(
+        RuleOnWorkOrder(shipment_id, "maya", revision, Verdict(verdict), disposition, reason="I rang the driver.")
+    )

@@ -1,6 +1,6 @@
 import csv
 
-from ledger.retention import expire_texts
+from ledger.privacy.retention import expire_texts
 from rules.commands import EraseShipment
 from tests.evaluation.commands import as_json, command, rule, saved
 

@@ -6,8 +6,8 @@ from sqlalchemy import exc, text
 from sqlmodel import SQLModel
 
 from benchmarks import feed
-from ledger.database import StoreError
-from ledger.readonly import read_only
+from ledger.core.database import StoreError
+from ledger.core.readonly import read_only
 from parceldesk import ParceldeskError
 from playbook.vocabulary import EXCEPTION_STATUSES
 from tests.evaluation.commands import BESIDE, SCANS, as_json, command, rule, saved

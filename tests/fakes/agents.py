@@ -8,8 +8,8 @@ from playbook.loader import load_policy
 from playbook.vocabulary import Resolution, Situation, Status
 from rules.notes import read_note
 from rules.notes.labels import facts_from
-from rules.plan import Circumstances
-from rules.situations import situations_of
+from rules.policy.plan import Snapshot
+from rules.policy.situations import situations_of
 
 _policy = cache(load_policy)
 
@@ -75,7 +75,7 @@ def _noted(facts):
 def _resolve(data, facts):
     """Like a model, it knows only the clauses that it is shown, and guesses otherwise."""
     shown = {name: data[name] for name in ("tier", "package", "attempts", "delivered") if name in data}
-    parcel = Circumstances(at=datetime.now(UTC), **shown)
+    parcel = Snapshot(at=datetime.now(UTC), **shown)
     situation = situations_of(facts, parcel, _policy())[0]
     if data.get("locker_eligible") and situation.startswith("last_attempt"):
         situation = Situation.LAST_ATTEMPT

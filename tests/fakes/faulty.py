@@ -1,6 +1,6 @@
 """The `parceldesk` command with faults planted in it. A scan sets one off by its shipment's id."""
 
-from ledger import transaction
+from ledger.core import transaction
 from parceldesk.cli import main
 from streams.kafka.receiving import Receiver
 

@@ -6,7 +6,7 @@ from starlette.testclient import TestClient
 
 from inbox.logins import Logins
 from inbox.site import shipment_url
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from parceldesk.web import app_for
 
 PASSWORD = "correct horse battery"
@@ -52,7 +52,7 @@ class Page(HTMLParser):
 
 class Visitor:
     def __init__(self, depot, **options):
-        self.client = TestClient(app_for(depot.desk), **options)
+        self.client = TestClient(app_for(depot.runtime), **options)
 
     def get(self, address, **query):
         return Page(self.client.get(address, params=query or None))

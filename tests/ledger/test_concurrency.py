@@ -8,16 +8,16 @@ from threading import Barrier
 
 import pytest
 
-from ledger import jobs
-from ledger.database import Database
+from ledger.core import jobs
+from ledger.core.database import Database
+from ledger.core.store import Ledger
 from ledger.migrations import known_revisions
-from ledger.store import Ledger
 from ledger.tables.operations import jobs as job_table
 from ledger.tables.projections import cases, reservations
 from parceldesk.jobs.lanes import LEASE, attempt, settle
 from playbook.loader import default_policy
+from rules.cases.react import JobKind
 from rules.events import CaseOpened, Decided, ScanRecorded
-from rules.react import JobKind
 from tests.depot import parceldesk
 
 WRITERS = 6
@@ -52,7 +52,7 @@ def claim(depot, kind, limit):
 
 def advised(depot, limit):
     """What is left for a worker to do once the agents have answered: commit."""
-    lane = depot.desk.advising
+    lane = depot.runtime.advising
     return partial(settle, depot.ledger, lane, attempt(lane, claim(depot, JobKind.ADVISE, limit)))
 
 
@@ -68,7 +68,7 @@ def test_twelve_parcels_decided_at_once_take_three_slots_and_no_more(depots):
 
 @pytest.mark.parametrize("imported", [2, 0], ids=["on file", "never imported"])
 def test_a_customers_cases_opened_at_once_each_count_those_before(depots, imported):
-    depots[0].desk.intake.stamp()
+    depots[0].runtime.intake.stamp()
     if imported:
         depots[0].customer(exceptions_last_90d=imported)
     at_once(partial(depot.take, depot.row("ATTEMPTED", shipment_id=f"S{n}")) for n, depot in enumerate(depots))
@@ -77,7 +77,7 @@ def test_a_customers_cases_opened_at_once_each_count_those_before(depots, import
 
 
 def test_a_scan_that_reaches_every_consumer_at_once_opens_one_case(depots):
-    depots[0].desk.intake.stamp()
+    depots[0].runtime.intake.stamp()
     taken = at_once(partial(depot.take, depot.row("ATTEMPTED")) for depot in depots)
     assert sorted(each.outcome for (each,) in taken) == ["duplicate"] * (WRITERS - 1) + ["exception"]
     assert len(depots[0].rows(cases)) == len(depots[0].rows(job_table)) == 1
@@ -125,7 +125,7 @@ def test_a_shipments_records_leave_the_outbox_in_order_however_many_workers_draw
 
 def test_a_job_that_commits_after_a_later_numbered_one_is_still_claimed(depots):
     slow, quick = depots[:2]
-    quick.desk.intake.stamp()
+    quick.runtime.intake.stamp()
     with slow.ledger.transaction() as transaction:
         transaction.connection.execute(
             job_table.insert().values(
@@ -148,7 +148,7 @@ def test_batches_that_meet_the_same_shipments_customers_and_lockers_in_any_order
     first, rounds = depots[0], 4
     for number in range(3):
         first.locker(f"L{number}", zip_code=f"6060{number}", free_slots=4)
-    first.desk.intake.stamp()
+    first.runtime.intake.stamp()
 
     def row(depot, writer, lap, number):
         return depot.row(

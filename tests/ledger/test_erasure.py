@@ -4,17 +4,17 @@ import pytest
 from sqlalchemy import Boolean, Float, Integer
 from sqlmodel import SQLModel
 
-from ledger.erasure import PERSONAL_TABLES, erase_customer
-from ledger.inbound import stranger_stream
-from ledger.rebuild import rebuild
+from ledger.messaging.inbound import stranger_stream
+from ledger.privacy.erasure import PERSONAL_TABLES, erase_customer
+from ledger.projections.rebuild import rebuild
 from ledger.tables.columns import Moment
 from ledger.tables.operations import jobs
 from ledger.tables.personal import contacts, rejections, texts
 from parceldesk.jobs.inbound import take_text
 from rules.advice import Advice, DecidedBy, Move, Opinion
-from rules.commands import Comment, Rule, TakeAdvice
+from rules.commands import Comment, RuleOnWorkOrder, TakeAdvice
 from rules.events import Decided
-from rules.plan import HOLD
+from rules.policy.plan import HOLD
 from rules.terms import Verdict
 from tests.depot import ORIGIN, parceldesk
 from tests.dumps import found_in
@@ -92,7 +92,7 @@ def her_scan(depot, status, note="Bassoon practice, nobody came to the door", sh
 
 
 def post(depot, kind, content):
-    depot.desk.intake.take_reference(kind, [(ORIGIN, depot.desk.intake.read(kind, content))])
+    depot.runtime.intake.take_reference(kind, [(ORIGIN, depot.runtime.intake.read(kind, content))])
 
 
 def her_feed(depot):
@@ -123,7 +123,9 @@ def live_her_story(depot, dispatch, deliver):
     depot.work()
     depot.ledger.execute(Comment("Z2", "sam", "She has an Ocelot"))
     revision = depot.state("Z2").revision
-    depot.ledger.execute(Rule("Z2", "sam", revision, Verdict.OVERRIDDEN, HOLD, "Tamarind", "It is on a Zeppelin."))
+    depot.ledger.execute(
+        RuleOnWorkOrder("Z2", "sam", revision, Verdict.OVERRIDDEN, HOLD, "Tamarind", "It is on a Zeppelin.")
+    )
     depot.work()
     dispatch.usual = 422
     depot.take(her_scan(depot, "ATTEMPTED", shipment_id="Z5"))
@@ -201,7 +203,7 @@ def test_a_stop_outlives_the_erasure(depot):
     depot.clock.advance(days=1)
     depot.customer("Z", **ZORA, as_of=depot.clock().isoformat())
     depot.take(her_scan(depot, "ATTEMPTED"))
-    assert depot.ledger.dossiers(["Z1"])["Z1"].around.opted_out
+    assert depot.ledger.dossiers(["Z1"])["Z1"].context.opted_out
 
 
 def test_a_parcel_passed_on_to_someone_else_keeps_only_what_is_theirs(any_depot):

@@ -3,10 +3,10 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger.rebuild import rebuild
+from ledger.projections.rebuild import rebuild
 from ledger.tables.personal import rejections
 from playbook.vocabulary import Status
-from rules.commands import RefusedError, Rule
+from rules.commands import RefusedError, RuleOnWorkOrder
 from rules.terms import Verdict
 
 SHIPMENTS = st.sampled_from("ABCDEF")
@@ -41,7 +41,7 @@ def test_rebuild_agrees_after_any_mix_of_scans_rulings_and_time(any_depot, story
             any_depot.work()
         elif afterwards:
             any_depot.advise()
-            ruling = Rule(shipment_id, "maya", any_depot.state(shipment_id).revision, afterwards)
+            ruling = RuleOnWorkOrder(shipment_id, "maya", any_depot.state(shipment_id).revision, afterwards)
             (applied,) = any_depot.ledger.apply([ruling])
             assert applied.error is None or isinstance(applied.error, RefusedError)
     before = any_depot.projections()

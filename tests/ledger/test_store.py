@@ -8,10 +8,10 @@ from alembic.migration import MigrationContext
 from sqlalchemy import delete, exc, update
 from sqlmodel import SQLModel
 
-from ledger.database import Database, StoreError, StoreUnavailableError
-from ledger.decisions import each_decision
-from ledger.desk import Mode
-from ledger.store import Ledger
+from ledger.core.database import Database, StoreError, StoreUnavailableError
+from ledger.core.metadata import Mode
+from ledger.core.store import Ledger
+from ledger.queries.decisions import each_decision
 from ledger.tables.log import events
 from ledger.tables.operations import jobs
 from ledger.tables.personal import rejections
@@ -45,7 +45,7 @@ def test_a_second_process_sees_what_the_first_wrote_after_it_last_looked(any_dep
     for depot in (any_depot, other, any_depot):
         depot.scan("ATTEMPTED")
         depot.clock.advance(days=1)
-    assert other.state().trail.progress.attempts == 3
+    assert other.state().tracking.progress.attempts == 3
     other.ledger.database.close()
 
 
@@ -69,7 +69,7 @@ def test_an_update_keeps_the_columns_that_it_leaves_out(any_depot):
     any_depot.customer(tier="VIP")
     any_depot.customer(active_credit=5)
     any_depot.scan("ATTEMPTED")
-    customer = any_depot.ledger.dossiers(["S1"])["S1"].around.customer
+    customer = any_depot.ledger.dossiers(["S1"])["S1"].context.customer
     assert (customer.tier, customer.active_credit, customer.name) == ("VIP", 5, "Ada Okafor")
 
 
@@ -105,11 +105,11 @@ def test_decisions_are_read_in_pages_without_gaps(any_depot):
 
 def test_a_fault_in_the_rules_rejects_one_scan_and_keeps_it_for_a_retry(any_depot, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("rules.deciding.scans.raise_exception", lambda *_: 1 / 0)
+        patch.setattr("rules.cases.scans.raise_exception", lambda *_: 1 / 0)
         taken = any_depot.take(any_depot.row("ATTEMPTED"), any_depot.row("SCANNED", shipment_id="S2"))
     assert [each.outcome for each in taken] == ["rejected", "routine"]
     (kept,) = any_depot.rows(rejections)
-    assert any_depot.desk.intake.retry([kept.rejection_id]) == {kept.rejection_id: None}
+    assert any_depot.runtime.intake.retry([kept.rejection_id]) == {kept.rejection_id: None}
     assert any_depot.state().awaiting
     assert any_depot.rows(rejections) == []
 

@@ -3,7 +3,7 @@
 import pytest
 
 from notifications.email.sender import SmtpSender
-from rules.handover import Remedy
+from rules.messages.handover import Remedy
 
 
 def send(url, subject="Your parcel", body="Hello"):

@@ -9,7 +9,7 @@ import pytest
 
 from notifications.sms.sender import TwilioSender
 from notifications.sms.webhooks import is_signed, receipt_in
-from rules.handover import Remedy
+from rules.messages.handover import Remedy
 from tests.fakes.twilio import ACCOUNT, OUR_NUMBER, TOKEN
 from tests.loop import PHONE
 

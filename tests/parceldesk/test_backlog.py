@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from ledger.outbox import is_catching_up
+from ledger.messaging.outbox import is_catching_up
 from parceldesk import backlog
 from parceldesk.file_run import run_file
 from streams.files import FileError
@@ -23,8 +23,8 @@ def write_scans(path, loop, *scans):
 
 
 def load_beside_a_worker(loop, path):
-    loop.worker.lanes = [lane for lane in loop.worker.lanes if lane is not loop.desk.advising]
-    for _ in run_file(loop.desk, path, lambda *_: loop.work()):
+    loop.worker.lanes = [lane for lane in loop.worker.lanes if lane is not loop.runtime.advising]
+    for _ in run_file(loop.runtime, path, lambda *_: loop.work()):
         pass
     loop.work()
 
@@ -75,14 +75,14 @@ def test_the_hold_is_taken_before_the_file_is_even_read(loop, tmp_path, monkeypa
 
     monkeypatch.setattr("parceldesk.file_run.sorted_scans", unreadable)
     with pytest.raises(FileError):
-        list(run_file(loop.desk, tmp_path / "scans.csv"))
+        list(run_file(loop.runtime, tmp_path / "scans.csv"))
     assert not held(loop)
 
 
 def test_one_loader_that_finishes_does_not_end_anothers_hold(any_loop, tmp_path):
     with backlog.loading(any_loop.ledger, tmp_path / "long.csv"):
         with backlog.loading(any_loop.ledger, tmp_path / "short.csv"):
-            any_loop.desk.intake.caught_up()
+            any_loop.runtime.intake.caught_up()
         assert held(any_loop)
     assert not held(any_loop)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from sqlmodel import SQLModel
 
-from ledger.rebuild import rebuild
+from ledger.projections.rebuild import rebuild
 from tests.api import client_for
 from tests.services import require
 

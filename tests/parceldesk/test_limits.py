@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from rules.trail import MAX_SCANS_PER_SHIPMENT
+from rules.tracking.history import MAX_SCANS_PER_SHIPMENT
 from tests.depot import parceldesk
 from tests.fakes.clock import TUESDAY
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger.desk import Mode, ModeError
-from ledger.rejections import keep_rejections
+from ledger.core.metadata import Mode, ModeError
+from ledger.core.rejections import keep_rejections
 from rules.inputs import Rejection
 from tests.api import eventually
 from tests.depot import ORIGIN, parceldesk

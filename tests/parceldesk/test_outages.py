@@ -14,7 +14,7 @@ import httpx
 import pytest
 from sqlalchemy import select
 
-from ledger.database import Database
+from ledger.core.database import Database
 from ledger.tables.projections import shipments
 from tests.api import bearer, client_for, serving
 from tests.depot import parceldesk

@@ -15,8 +15,8 @@ from sqlmodel import SQLModel
 
 import parceldesk as api
 from benchmarks import feed
-from ledger.database import Database
-from ledger.records import COLUMNS
+from ledger.core.database import Database
+from ledger.queries.records import COLUMNS
 from ledger.tables.operations import jobs
 from parceldesk.file_run import run_file
 from parceldesk.jobs.lanes import LEASE
@@ -198,11 +198,11 @@ def test_a_run_that_died_between_taking_scans_and_deciding_them_is_finished_by_t
 
 
 def run_live_with(depot, work):
-    depot.desk.advising, usual = replace(depot.desk.advising, work=work), depot.desk.advising
+    depot.runtime.advising, usual = replace(depot.runtime.advising, work=work), depot.runtime.advising
     try:
-        return list(run_file(depot.desk, Path(write("scans.csv", HEADER + "S1,2026-03-03T09:00,LOST,,,,,\n"))))
+        return list(run_file(depot.runtime, Path(write("scans.csv", HEADER + "S1,2026-03-03T09:00,LOST,,,,,\n"))))
     finally:
-        depot.desk.advising = usual
+        depot.runtime.advising = usual
 
 
 def test_an_interrupted_run_leaves_its_exceptions_to_a_worker_at_once(any_depot):
@@ -216,7 +216,7 @@ def test_an_interrupted_run_leaves_its_exceptions_to_a_worker_at_once(any_depot)
 
 
 def test_a_slow_run_keeps_its_exceptions_on_a_lease_as_short_as_a_workers(depot, clock, monkeypatch):
-    def slowly(claims, work=depot.desk.advising.work):
+    def slowly(claims, work=depot.runtime.advising.work):
         clock.advance(hours=1)
         eventually(lambda: [job.leased_until for job in depot.rows(jobs)] == [clock() + LEASE], 10)
         return work(claims)

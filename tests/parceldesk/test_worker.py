@@ -1,13 +1,13 @@
 import threading
 from datetime import timedelta
 
-from ledger import jobs
+from ledger.core import jobs
 from ledger.tables.operations import jobs as jobs_table
 from parceldesk.jobs.lanes import LEASE, Done, Lane, Later, settle
 from parceldesk.jobs.worker import Worker
+from rules.cases.react import JobKind
 from rules.commands import Comment
 from rules.events import Commented, Decided
-from rules.react import JobKind
 
 
 def claim(depot, kind, limit=10):
@@ -36,7 +36,7 @@ def test_a_worker_whose_lease_ran_out_cannot_finish(any_depot):
     assert claim(any_depot, JobKind.ADVISE) == []
     any_depot.clock.advance(minutes=1)
     assert len(claim(any_depot, JobKind.ADVISE)) == 1
-    settle(any_depot.ledger, any_depot.desk.advising, [Done(slow, [Comment("S1", "slow", "Done")])])
+    settle(any_depot.ledger, any_depot.runtime.advising, [Done(slow, [Comment("S1", "slow", "Done")])])
     assert any_depot.events(Commented) == []
 
 
@@ -57,9 +57,11 @@ def test_a_failing_job_backs_off_then_becomes_a_work_order_and_jams_nothing(depo
         if any(each.shipment_id == "bad" for each in claims):
             tries.append(len(claims))
             raise RuntimeError
-        return depot.desk.advising.work(claims)
+        return depot.runtime.advising.work(claims)
 
-    worker = Worker(depot.ledger, [Lane(JobKind.ADVISE, work, 10, max_attempts=3, give_up=depot.desk.advising.give_up)])
+    worker = Worker(
+        depot.ledger, [Lane(JobKind.ADVISE, work, 10, max_attempts=3, give_up=depot.runtime.advising.give_up)]
+    )
     depot.take(*(depot.row("ATTEMPTED", shipment_id=name) for name in ("bad", "good")))
     worker.drain()
     assert depot.events(Decided, "good")
@@ -73,7 +75,7 @@ def test_a_failing_job_backs_off_then_becomes_a_work_order_and_jams_nothing(depo
 
 
 def test_advice_that_keeps_breaking_the_rules_ends_before_a_person(depot, monkeypatch):
-    monkeypatch.setattr("rules.deciding.advice.carry_out", lambda *_: 1 / 0)
+    monkeypatch.setattr("rules.cases.advice.carry_out", lambda *_: 1 / 0)
     depot.take(depot.row("ATTEMPTED"))
     for _ in range(5):
         depot.advise()
@@ -87,7 +89,7 @@ def test_a_running_worker_does_several_jobs_at_once_and_finishes_them_before_it_
 
     def work(claims):
         together.wait()
-        return any_depot.desk.advising.work(claims)
+        return any_depot.runtime.advising.work(claims)
 
     any_depot.take(*(any_depot.row("ATTEMPTED", shipment_id=f"S{number}") for number in range(3)))
     with Worker(any_depot.ledger, [Lane(JobKind.ADVISE, work, concurrency=3)]).running():

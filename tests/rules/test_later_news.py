@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from rules import commands as c
+from rules.cases.preview import Option, preview
 from rules.events import Decided
-from rules.plan import Course
-from rules.preview import Option, preview
+from rules.policy.plan import Disposition
 from rules.terms import ActionStatus, MessageStatus, ReplyKind, Timer, Verdict
 from tests.fakes.clock import TUESDAY
 from tests.journey import Journey, locker
@@ -29,7 +29,7 @@ def test_a_second_replacement_that_a_person_insists_on_is_ordered():
     parcel.rule(Verdict.APPROVED)
     told(parcel).report(lost=True)
 
-    parcel.rule(Verdict.OVERRIDDEN, course=Course(resolution="REPLACE"), reason="Lost twice")
+    parcel.rule(Verdict.OVERRIDDEN, disposition=Disposition(resolution="REPLACE"), reason="Lost twice")
 
     assert parcel.actions == ["replace", "replace"]
 
@@ -40,7 +40,7 @@ def test_a_second_replacement_that_a_person_insists_on_is_ordered():
 def test_closing_as_no_exception_needs_a_reason_where_the_delivery_would_break_a_veto(facts, veto):
     parcel = Journey("VIP")
     parcel.report(**facts)
-    assert preview(parcel.state, parcel.around, parcel.policy, Option(Verdict.DISMISSED)).vetoes == (veto,)
+    assert preview(parcel.state, parcel.context, parcel.policy, Option(Verdict.DISMISSED)).vetoes == (veto,)
 
     with pytest.raises(c.RefusedError, match="Give a reason"):
         parcel.rule(Verdict.DISMISSED)

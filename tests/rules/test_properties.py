@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from playbook.vocabulary import Capacity, Package, Size, Status, Tier
 from rules.advice import Advice, DecidedBy, Opinion
+from rules.cases.evolve import replay
 from rules.commands import TakeAdvice
 from rules.events import ActionRequested, Decided, revive
-from rules.evolve import replay
 from rules.facts import AddressProblem, Damage, Facts, Refusal
-from rules.plan import Course
+from rules.policy.plan import Disposition
 from tests.fakes.clock import TUESDAY
 from tests.journey import Journey, locker
 
@@ -46,7 +46,7 @@ journeys = st.builds(
     Journey, st.sampled_from(Tier), st.sampled_from(Package), st.sampled_from([None, *Size]), lockers=st.tuples(lockers)
 )
 courses = st.builds(
-    Course,
+    Disposition,
     resolution=st.sampled_from(["RESCHEDULE", "REROUTE_TO_LOCKER", "REPLACE", "RETURN_TO_SENDER", "PROCEED"]),
     locker_id=st.sampled_from([None, "L1", "L9"]),
 )
@@ -58,7 +58,7 @@ def standing_after(arrivals):
     parcel = Journey()
     for scan in arrivals:
         parcel.scan(**scan)
-    progress = parcel.state.trail.progress
+    progress = parcel.state.tracking.progress
     return progress.status, progress.attempts
 
 
@@ -78,7 +78,7 @@ def travel(parcel, story):
 
 def assert_no_veto_is_broken(decision, place):
     """Written from the policy's own words, and not by calling the vetoes."""
-    plan, read, parcel = decision.plan, decision.facts, decision.circumstances
+    plan, read, parcel = decision.plan, decision.facts, decision.snapshot
     to_the_door = plan.resolution == "RESCHEDULE" and "HOLD_AT_DEPOT" not in plan.steps
     if plan.resolution == "REROUTE_TO_LOCKER":
         assert plan.locker_id == place.locker_id

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from rules.commands import Assign, RefusedError, Rule, StaleError
+from rules.commands import Assign, RefusedError, RuleOnWorkOrder, StaleError
 from rules.events import Decided
-from rules.plan import Course
+from rules.policy.plan import Disposition
 from rules.terms import Ending, Verdict
 from tests.journey import Journey, locker
 
@@ -28,7 +28,7 @@ def test_a_ruling_made_on_an_old_page_is_refused(broken):
     seen = broken.state.revision
     broken.later(hours=1).scan("DELAYED")
     with pytest.raises(StaleError):
-        broken.do(Rule("S1", "maya", seen, Verdict.APPROVED))
+        broken.do(RuleOnWorkOrder("S1", "maya", seen, Verdict.APPROVED))
 
 
 def test_the_second_of_two_colleagues_is_told_who_was_first(broken):
@@ -47,11 +47,13 @@ def test_a_claim_does_not_take_a_colleagues_work_order_or_make_their_page_stale(
 
 def test_an_override_takes_a_reason(broken):
     with pytest.raises(RefusedError, match="reason"):
-        broken.rule(Verdict.OVERRIDDEN, course=Course(resolution="RESCHEDULE"))
+        broken.rule(Verdict.OVERRIDDEN, disposition=Disposition(resolution="RESCHEDULE"))
 
 
 def test_a_person_may_override_one_of_the_last_three_vetoes_and_it_is_recorded(broken):
-    broken.rule(Verdict.OVERRIDDEN, course=Course(resolution="RESCHEDULE"), reason="Only the outer box is wet")
+    broken.rule(
+        Verdict.OVERRIDDEN, disposition=Disposition(resolution="RESCHEDULE"), reason="Only the outer box is wet"
+    )
     assert broken.last(Decided).vetoes_overridden == ("unfit_for_delivery",)
     assert "redeliver" in broken.actions
     assert not broken.later(days=1).scan("DELAYED").blocking
@@ -59,14 +61,16 @@ def test_a_person_may_override_one_of_the_last_three_vetoes_and_it_is_recorded(b
 
 def test_no_one_may_send_a_parcel_to_a_full_locker(broken):
     with pytest.raises(RefusedError, match="V1"):
-        broken.rule(Verdict.OVERRIDDEN, course=Course(resolution="REROUTE_TO_LOCKER", locker_id="L1"), reason="Nearby")
+        broken.rule(
+            Verdict.OVERRIDDEN, disposition=Disposition(resolution="REROUTE_TO_LOCKER", locker_id="L1"), reason="Nearby"
+        )
 
 
 def test_no_one_may_redeliver_a_delivered_parcel():
     parcel = Journey()
     parcel.scan("DELIVERED", facts={"misdelivered": True})
     with pytest.raises(RefusedError, match="V2"):
-        parcel.rule(Verdict.OVERRIDDEN, course=Course(resolution="RESCHEDULE"), reason="Fetch it back")
+        parcel.rule(Verdict.OVERRIDDEN, disposition=Disposition(resolution="RESCHEDULE"), reason="Fetch it back")
 
 
 def test_a_blocking_work_order_cannot_just_be_acknowledged(broken):

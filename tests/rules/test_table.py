@@ -2,8 +2,8 @@ import pytest
 
 from playbook.loader import policy_with
 from rules.facts import Facts, Reading, Rival
-from rules.plan import Circumstances
-from rules.table import doubt_in
+from rules.policy.plan import Snapshot
+from rules.policy.table import doubt_in
 from tests.fakes.clock import TUESDAY, local
 from tests.journey import Journey, locker
 
@@ -94,13 +94,13 @@ def test_a_delivered_parcel_is_never_moved(facts, person):
     ],
 )
 def test_triggers_fire_exactly_at_their_boundaries(who, facts, trigger):
-    assert [call.trigger for call in Journey(**who).report(**facts).calls] == [trigger] * bool(trigger)
+    assert [call.trigger for call in Journey(**who).report(**facts).referrals] == [trigger] * bool(trigger)
 
 
 def test_a_discretionary_trigger_can_be_turned_off():
     parcel = Journey(history=9)
     parcel.policy = policy_with({"triggers": {"standard_history": {"enabled": False}}})
-    assert parcel.report(**MISSED).calls == ()
+    assert parcel.report(**MISSED).referrals == ()
 
 
 @pytest.mark.parametrize(
@@ -222,4 +222,4 @@ def test_doubt_counts_only_readings_that_change_the_outcome():
         Rival(facts=Facts(address="uninhabitable"), chance=0.15),
     )
     reading = Reading(facts=Facts(address="not_found"), rivals=rivals)
-    assert doubt_in(reading, Circumstances(at=TUESDAY), policy_with({})) == 0.15
+    assert doubt_in(reading, Snapshot(at=TUESDAY), policy_with({})) == 0.15

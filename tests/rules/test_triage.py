@@ -32,7 +32,7 @@ def test_the_same_note_within_fifteen_minutes_is_a_duplicate(parcel, minutes, ou
 def test_a_known_event_id_is_a_duplicate_however_late(parcel):
     parcel.scan("ATTEMPTED", "Nobody home", event_id="e-1")
     assert parcel.later(days=2).take("ATTEMPTED", "No answer", event_id="e-1") == "duplicate"
-    assert parcel.state.trail.progress.attempts == 1
+    assert parcel.state.tracking.progress.attempts == 1
 
 
 @pytest.mark.parametrize(("hours", "outcome"), [(6, "duplicate"), (7, "exception")])
@@ -54,7 +54,7 @@ def test_an_exception_is_not_a_duplicate_of_the_routine_scan_before_it(parcel):
 def test_we_count_attempts_when_the_feed_numbers_them_all_one(parcel):
     for _ in range(3):
         plan = parcel.later(days=1).scan("ATTEMPTED", attempt_number=1)
-    assert (parcel.state.trail.progress.attempts, plan.situation) == (3, "last_attempt_no_locker")
+    assert (parcel.state.tracking.progress.attempts, plan.situation) == (3, "last_attempt_no_locker")
 
 
 def test_two_notes_from_one_visit_are_one_attempt(parcel):
@@ -71,7 +71,7 @@ def test_delays_address_problems_and_refusals_are_not_attempts(parcel, status):
 def test_an_exception_dated_before_a_known_delivery_is_stale(parcel):
     parcel.scan("DELIVERED")
     assert parcel.later(hours=-2).take("ATTEMPTED") == "stale"
-    assert (parcel.state.case, parcel.state.trail.progress.status) == (None, "DELIVERED")
+    assert (parcel.state.case, parcel.state.tracking.progress.status) == (None, "DELIVERED")
 
 
 @pytest.mark.parametrize(("facts", "person"), [({"safety": True}, "told"), ({"address": "uninhabitable"}, "decides")])
@@ -104,7 +104,7 @@ def test_routine_scans_after_a_delivery_reopen_nothing(parcel):
     parcel.scan("ATTEMPTED")
     parcel.later(hours=3).scan("DELIVERED")
     assert parcel.later(minutes=5).scan("OUT_FOR_DELIVERY") == "routine"
-    assert (parcel.state.trail.progress.status, parcel.state.open_case) == ("DELIVERED", None)
+    assert (parcel.state.tracking.progress.status, parcel.state.open_case) == ("DELIVERED", None)
 
 
 def test_a_later_pickup_starts_a_new_leg_with_no_attempts(parcel):
@@ -137,7 +137,7 @@ def test_advice_that_a_newer_exception_overtook_is_ignored_and_its_danger_is_not
     parcel.later(hours=1).take("DELAYED")
     assert parcel.do(late) == []
     parcel.do(parcel.advice())
-    assert [call.trigger for call in parcel.state.order.calls] == ["safety"]
+    assert [call.trigger for call in parcel.state.order.referrals] == ["safety"]
 
 
 def test_a_routine_scan_does_not_overtake_advice(parcel):
@@ -164,7 +164,7 @@ def test_instructions_in_a_customers_name_stop_the_parcel():
 
 
 def test_a_shipment_past_the_limit_of_scans_is_refused(parcel, monkeypatch):
-    monkeypatch.setattr("rules.deciding.scans.MAX_SCANS_PER_SHIPMENT", 2)
+    monkeypatch.setattr("rules.cases.scans.MAX_SCANS_PER_SHIPMENT", 2)
     parcel.scan("SCANNED")
     parcel.later(hours=1).scan("SCANNED")
     assert parcel.scan("SCANNED") == "duplicate"

@@ -1,7 +1,7 @@
 import pytest
 
 from evaluation.scoring.labels import REQUIRED, LabelError, by_scan_line, read_labels
-from playbook.vocabulary import Person, Resolution, Tone
+from playbook.vocabulary import Oversight, Resolution, Tone
 from tests.evaluation.cases import label
 
 
@@ -14,7 +14,7 @@ def labels(*rows):
 @pytest.mark.parametrize("yes", ["YES", "yes", " Yes ", "true", "TRUE", True, 1, "Y"])
 def test_yes_is_read_however_it_is_written(yes):
     read = label(exception=yes, escalate=yes)
-    assert (read.is_exception, read.people) == (True, (Person.TOLD, Person.DECIDES))
+    assert (read.is_exception, read.people) == (True, (Oversight.TOLD, Oversight.DECIDES))
 
 
 @pytest.mark.parametrize("blank", ["N/A", "n/a", "N/a", "na", "", None, "none"])
@@ -26,7 +26,7 @@ def test_what_does_not_apply_is_not_scored(blank):
 def test_a_label_may_allow_several_resolutions_and_name_the_person():
     read = label("reroute to locker | Replace", "yes", "formal", expected_person="Decides")
     assert read.resolutions == (Resolution.REROUTE_TO_LOCKER, Resolution.REPLACE)
-    assert (read.people, read.tone) == ((Person.DECIDES,), Tone.FORMAL)
+    assert (read.people, read.tone) == ((Oversight.DECIDES,), Tone.FORMAL)
 
 
 def test_a_file_that_knows_no_proceed_counts_it_as_reschedule():

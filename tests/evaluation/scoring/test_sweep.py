@@ -1,7 +1,7 @@
 import pytest
 
 from rules.advice import Move, Opinion
-from rules.escalation import DOUBT
+from rules.policy.escalation import DOUBT
 from tests.evaluation.cases import NO_EXCEPTION, ROUTINE, handled, label, scored
 
 
@@ -48,7 +48,7 @@ def test_the_threshold_in_use_is_kept_where_no_other_does_better():
 @pytest.mark.parametrize(("doubt", "findings"), [(0.4, {"upheld": False}), (0, {})])
 def test_a_doubt_that_no_threshold_would_lift_is_deferred_all_along_the_sweep(doubt, findings):
     moves = [Move(step="uncertainty", verdict="doubted", findings=findings)]
-    row = handled({"damage": "minor"}, moves=moves, opinion=Opinion(doubt=doubt, calls=(DOUBT,)))
+    row = handled({"damage": "minor"}, moves=moves, opinion=Opinion(doubt=doubt, referrals=(DOUBT,)))
     assert {point.deferred for point in scored((row, RIGHT)).sweep} == {1}
 
 

@@ -10,7 +10,7 @@ from tests.depot import parceldesk
 
 
 def operations(depot):
-    for path, methods in api_app(depot.desk.intake).openapi()["paths"].items():
+    for path, methods in api_app(depot.runtime.intake).openapi()["paths"].items():
         for method, operation in methods.items():
             yield method, re.sub(r"{\w+}", "x", path), operation["security"][0]["token"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from inbox.api.bodies import MAX_ROWS
 from inbox.guards import MAX_API_BYTES
-from ledger.reference import on_file
+from ledger.queries.reference import on_file
 from ledger.tables.log import events
 from ledger.tables.personal import rejections
 

@@ -1,7 +1,7 @@
 from urllib.parse import quote
 
 from inbox.api.decisions import Decision
-from ledger.records import COLUMNS
+from ledger.queries.records import COLUMNS
 
 
 def every_page(api, path, **params):

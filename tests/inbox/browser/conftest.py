@@ -5,7 +5,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from parceldesk.serving import address_of, listen
 from parceldesk.web import app_for
 from tests.inbox.staff import login_link
@@ -25,7 +25,7 @@ def browser(chromium_path):
 @pytest.fixture
 def address(depot):
     """The desk, served from this process so that it keeps the test's clock."""
-    server = uvicorn.Server(uvicorn.Config(app_for(depot.desk), log_config=None, ws="none"))
+    server = uvicorn.Server(uvicorn.Config(app_for(depot.runtime), log_config=None, ws="none"))
     with listen("127.0.0.1", 0) as listener:
         thread = Thread(target=server.run, args=([listener],))
         thread.start()

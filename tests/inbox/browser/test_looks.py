@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from tests.inbox.staff import snow_in
 
 LISTS = ("/", "/shipments", "/dashboard", "/rejected")

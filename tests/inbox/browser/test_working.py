@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from inbox.logins import Logins
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from rules.commands import Comment, TakeReply
 from rules.events import WorkOrderClosed
 from rules.terms import ReplyKind

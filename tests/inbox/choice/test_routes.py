@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ledger.erasure import erase_customer
+from ledger.privacy.erasure import erase_customer
 
 
 @pytest.fixture

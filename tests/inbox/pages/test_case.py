@@ -1,10 +1,10 @@
 import pytest
 
-from ledger.erasure import erase_customer
+from ledger.privacy.erasure import erase_customer
 from playbook.vocabulary import Veto
-from rules.commands import CallAPerson
-from rules.escalation import FEED_SILENT
+from rules.commands import ReferToPerson
 from rules.events import ActionRequested, MessageDrafted, WorkOrderClosed
+from rules.policy.escalation import FEED_SILENT
 from tests.inbox.staff import at_the_desk
 
 
@@ -146,7 +146,7 @@ def test_whoever_comes_second_is_told_who_was_first_and_keeps_their_words(depot,
 
 
 def test_a_notice_about_the_desk_itself_can_be_read_and_acknowledged(depot, maya):
-    depot.ledger.execute(CallAPerson("desk:feed", FEED_SILENT, "No scan for 2 hours."))
+    depot.ledger.execute(ReferToPerson("desk:feed", FEED_SILENT, "No scan for 2 hours."))
     page = maya.case("desk:feed")
     assert "No scan for 2 hours." in page.text
     assert "Desk: feed was acknowledged." in maya.rule(page, "acknowledged").text

@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 from starlette.routing import Mount
 
 from inbox.guards import MAX_FORM_BYTES
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from tests.inbox.staff import Visitor, at_the_desk
 
 OPEN_TO_ALL = {"/login", "/healthz", "/static", "/choose/page.css"}

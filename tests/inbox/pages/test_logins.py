@@ -2,7 +2,7 @@ import pytest
 
 from inbox.logins import MAX_TRIES, Logins
 from inbox.visits import SESSION_COOKIE
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from ledger.tables.accounts import login_tries, passes, users
 from tests.inbox.staff import PASSWORD, Visitor, login_link
 

@@ -1,7 +1,7 @@
 import pytest
 
 from inbox.logins import Logins
-from ledger.accounts import Role
+from ledger.access.accounts import Role
 from tests.inbox.staff import at_the_desk
 
 
@@ -20,7 +20,7 @@ def test_an_admin_corrects_a_row_and_it_is_taken_once(depot, admin):
     assert "DELAYD" in still.form("/rejected/retry")["content"]
     mended = content.replace("HELD_CUSTOMS", "DELAYED")
     assert "Nothing is rejected" in admin.submit(still, "/rejected/retry", content=mended).text
-    assert depot.state().trail.progress.status == "DELAYED"
+    assert depot.state().tracking.progress.status == "DELAYED"
     assert admin.submit(still, "/rejected/retry", content=mended).status == 409
 
 

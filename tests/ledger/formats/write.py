@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.environment import only_settings
 from inbox.logins import Logins
-from ledger.accounts import Role
-from ledger.desk import Mode
-from ledger.erasure import erase_customer
+from ledger.access.accounts import Role
+from ledger.core.metadata import Mode
 from ledger.migrations import known_revisions
+from ledger.privacy.erasure import erase_customer
 from parceldesk.settings import load_settings
-from parceldesk.wiring import open_desk
+from parceldesk.wiring import open_runtime
 from rules import commands as c
 from rules.advice import Advice, DecidedBy, Move, Opinion
 from rules.terms import Verdict
@@ -35,7 +35,7 @@ FOLDER = Path(__file__).parent
 
 
 def live_some_days(loop):
-    ledger, intake = loop.ledger, loop.desk.intake
+    ledger, intake = loop.ledger, loop.runtime.intake
     Logins(ledger).add("maya", Role.ADMIN, PASSWORD)
     loop.customer()
     loop.customer("C2", name="Ben Moss", phone="+13125550143", email="ben@example.com", tier="VIP")
@@ -55,7 +55,7 @@ def live_some_days(loop):
     ledger.execute(c.Snooze("S2", "maya", loop.state("S2").revision, loop.clock() + timedelta(hours=1)))
     ledger.execute(c.Comment("S2", "maya", "Asked the hub"))
     loop.wait(hours=2)
-    ledger.execute(c.Rule("S2", "maya", loop.state("S2").revision, Verdict.APPROVED))
+    ledger.execute(c.RuleOnWorkOrder("S2", "maya", loop.state("S2").revision, Verdict.APPROVED))
     loop.tell("DAMAGED", "Found, but soaked and leaking", "S2", customer_id="C2")
 
     loop.no_address("S3", customer_id="C3")
@@ -82,8 +82,8 @@ def main():
         settings = only_settings(twilio.environment | smtp.environment | dispatch.environment | model.env)
         os.environ.clear()
         os.environ.update(settings | {"PYTHONPATH": str(FOLDER.parents[2])})
-        with open_desk(load_settings(db="desk.db"), Mode.LIVE, clock=clock) as desk:
-            live_some_days(Loop(Depot(desk, clock), twilio))
+        with open_runtime(load_settings(db="desk.db"), Mode.LIVE, clock=clock) as runtime:
+            live_some_days(Loop(Depot(runtime, clock), twilio))
         with closing(sqlite3.connect("desk.db")) as connection:
             connection.execute("PRAGMA page_size = 512")  # most tables hold a few rows
             connection.execute("VACUUM INTO ?", [str(database)])  # refuses to overwrite a released one

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from ledger.tables.operations import jobs
 from parceldesk import ParceldeskError
 from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.worker import Worker
-from rules.commands import CallAPerson, Rule
-from rules.escalation import CUSTOMER_WROTE
+from rules.commands import ReferToPerson, RuleOnWorkOrder
+from rules.policy.escalation import CUSTOMER_WROTE
 from rules.terms import Verdict
 from tests.fakes.dispatch import SECRET, FakeDispatch
 from tests.fakes.loopback import Loopback
@@ -104,7 +104,7 @@ def test_of_two_workers_only_one_gets_the_turn(slack, any_depot):
 
 def test_an_ordinary_notice_alerts_only_once_it_is_overdue(slack, depot):
     depot.scan("DELIVERED")
-    depot.ledger.execute(CallAPerson("S1", CUSTOMER_WROTE))
+    depot.ledger.execute(ReferToPerson("S1", CUSTOMER_WROTE))
     wait(depot, 5)
     assert slack.texts == []
     depot.clock.now = depot.state().order.due_at
@@ -115,7 +115,7 @@ def test_an_ordinary_notice_alerts_only_once_it_is_overdue(slack, depot):
 
 def test_a_work_order_that_is_already_decided_is_no_news(slack, depot):
     depot.scan("LOST")
-    depot.ledger.execute(Rule("S1", "sam", depot.state().revision, Verdict.APPROVED))
+    depot.ledger.execute(RuleOnWorkOrder("S1", "sam", depot.state().revision, Verdict.APPROVED))
     wait(depot, 5)
     assert (slack.texts, waiting(depot)) == ([], [])
 

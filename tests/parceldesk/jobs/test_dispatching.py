@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.commands import Rule
+from rules.commands import RuleOnWorkOrder
 from rules.terms import Verdict
 
 LEAKING = ("DAMAGED", "Box is leaking and soaked through")
@@ -92,7 +92,7 @@ def test_a_refused_replacement_reopens_the_case_and_a_person_can_ask_again(loop,
     dispatch.answers.append(422)
     loop.tell(*LEAKING)
     assert (loop.state().case.ending, twilio.messages) == (None, [])
-    loop.ledger.execute(Rule("S1", "sam", loop.state().revision, Verdict.APPROVED))
+    loop.ledger.execute(RuleOnWorkOrder("S1", "sam", loop.state().revision, Verdict.APPROVED))
     loop.work()
     assert (dispatch.actions, loop.state().case.ending) == (["replace", "hold", "replace"], "replaced")
     assert len(set(dispatch.keys)) == 3

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ledger.erasure import erase_customer
-from ledger.inbound import stranger_stream
+from ledger.messaging.inbound import stranger_stream
+from ledger.privacy.erasure import erase_customer
 from ledger.tables.messaging import inbound_texts
 from ledger.tables.personal import texts
 from tests.loop import PHONE

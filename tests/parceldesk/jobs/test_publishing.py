@@ -8,7 +8,7 @@ from ledger.tables.operations import jobs
 from parceldesk.jobs.publishing import publishing_lanes
 from parceldesk.jobs.worker import Worker
 from parceldesk.settings.kafka import KafkaSettings
-from rules.react import JobKind
+from rules.cases.react import JobKind
 from scripts.services import HOST
 from streams.kafka.topics import create_topics
 

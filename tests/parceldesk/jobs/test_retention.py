@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.rebuild import rebuild
+from ledger.projections.rebuild import rebuild
 from ledger.tables.personal import contacts, rejections, texts
 from parceldesk.jobs.inbound import take_text
 from parceldesk.jobs.retention import retention_chore
@@ -90,7 +90,7 @@ def test_a_contact_is_as_old_as_the_last_import_that_listed_it(depot):
 
 @pytest.mark.usefixtures("ten_days")
 def test_more_than_one_batch_is_removed_past_any_that_must_stay(depot, monkeypatch):
-    monkeypatch.setattr("ledger.retention.BATCH", 2)
+    monkeypatch.setattr("ledger.privacy.retention.BATCH", 2)
     for number, status in enumerate(["LOST"] * 3 + ["DELIVERED", "BEAMED_UP"] * 3):
         depot.customer(f"C{number}")
         depot.scan(status, shipment_id=f"S{number}", customer_id=f"C{number}")

@@ -2,11 +2,11 @@
 
 import pytest
 
-from ledger.desk import Mode
+from ledger.core.metadata import Mode
 from parceldesk.jobs.inbound import take_text
 from parceldesk.sending_control import resume_sending, stop_sending
+from rules.cases.react import JobKind
 from rules.messages.sms import is_gsm
-from rules.react import JobKind
 from tests.loop import PHONE, Loop
 
 
@@ -23,7 +23,7 @@ def test_a_question_that_was_never_sent_starts_no_deadline(depot):
     depot.customer()
     depot.scan("ADDRESS_ISSUE", "Address not found")
     depot.work()
-    assert [call.trigger for call in depot.state().open_order.calls] == ["message_not_sent"]
+    assert [call.trigger for call in depot.state().open_order.referrals] == ["message_not_sent"]
     assert not depot.state().timers
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from parceldesk.jobs.timers import FEED
 from playbook.loader import load_policy
-from rules.commands import Rule
-from rules.deciding.deadlines import stalled_if_before, stalls_at
+from rules.cases.deadlines import stalled_if_before, stalls_at
+from rules.commands import RuleOnWorkOrder
 from rules.events import TimerFired, WorkOrderRaised
 from rules.terms import Verdict
 from tests.fakes.clock import local
@@ -19,7 +19,7 @@ def fired(loop, shipment_id="S1"):
 
 
 def acknowledge(loop, shipment_id):
-    loop.ledger.execute(Rule(shipment_id, "sam", loop.state(shipment_id).revision, Verdict.ACKNOWLEDGED))
+    loop.ledger.execute(RuleOnWorkOrder(shipment_id, "sam", loop.state(shipment_id).revision, Verdict.ACKNOWLEDGED))
 
 
 def test_a_deadline_fires_once_however_often_the_worker_restarts(any_loop, open_depot, db_url, twilio, dispatch):
@@ -98,7 +98,7 @@ def test_a_work_order_falls_overdue_once_unless_it_is_decided_in_time(loop):
     loop.tell("LOST", "Cannot be located", "S1")
     loop.tell("LOST", "Cannot be located", "S2")
     loop.wait(minutes=29)
-    loop.ledger.execute(Rule("S2", "sam", loop.state("S2").revision, Verdict.APPROVED))
+    loop.ledger.execute(RuleOnWorkOrder("S2", "sam", loop.state("S2").revision, Verdict.APPROVED))
     assert not loop.state().order.overdue
     loop.wait(minutes=1)
     loop.wait(hours=1)

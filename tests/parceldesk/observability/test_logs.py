@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger.database import StoreUnavailableError
-from ledger.desk import Mode
+from ledger.core.database import StoreUnavailableError
+from ledger.core.metadata import Mode
 from parceldesk.observability.logs import PrivateJsonFormatter
 from tests.evaluation.commands import LABELS, SCANS
 
@@ -30,7 +30,7 @@ def test_an_exception_is_logged_by_type_and_frames_and_never_by_its_text():
         except ValueError as error:
             raise RuntimeError("Ada again") from error
     except RuntimeError as error:
-        line = logged("ledger.intake", "a scan of %s failed: %s", "S1", error)
+        line = logged("ledger.core.intake", "a scan of %s failed: %s", "S1", error)
     assert line["message"] == "a scan of S1 failed: RuntimeError"
     assert [each["error"] for each in line["errors"]] == ["RuntimeError", "ValueError"]
     assert all(each["frames"] for each in line["errors"])

@@ -5,8 +5,8 @@ from pathlib import Path
 from rules.messages.script import Choice, Promise
 from rules.replies.consent import Consent, read_consent
 from rules.replies.reader import Offer, read_reply
-from rules.story import words
 from rules.terms import ReplyKind
+from rules.timeline import words
 
 KNOWN = ("14 Alder Way, Fairview, IL 60601", "Ada Okafor")
 OFFERS = {

@@ -3,7 +3,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from ledger.outbox import is_held_back
+from ledger.messaging.outbox import is_held_back
 from parceldesk.settings.kafka import KafkaSettings
 from streams.kafka.backlog import WAITED_SECONDS, WELL_BEHIND, Backlog, Lookout, Position
 from streams.kafka.cluster import BrokerUnavailableError
@@ -38,11 +38,11 @@ def test_senders_wait_while_a_backlog_is_consumed_even_if_its_consumer_is_replac
             return is_held_back(connection, depot.clock())
 
     cluster = KafkaSettings(brokers="127.0.0.1").cluster()
-    dying = Receiver(depot.desk.intake, cluster)
+    dying = Receiver(depot.runtime.intake, cluster)
     dying.note_backlog(behind=True)
     dying.store(dying.read([("parceldesk.scans", 0, 0, b"{}")]))
     assert held_back()
-    Receiver(depot.desk.intake, cluster).note_backlog(behind=False)
+    Receiver(depot.runtime.intake, cluster).note_backlog(behind=False)
     assert not held_back()
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ledger.rejections import stored_rejections
+from ledger.core.rejections import stored_rejections
 from scripts.write_schemas import FOLDER
 from streams.kafka.announcing import announce_rejection
 from streams.kafka.records import json_schemas
@@ -31,7 +31,7 @@ def test_the_documented_schemas_are_those_of_the_records():
 
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_a_name_that_slipped_into_another_column_is_not_published_with_the_cause(depot, kind):
-    intake, sound = depot.desk.intake, depot.row("SCANNED", locker_id="L1", address="Square", zip_code="60601")
+    intake, sound = depot.runtime.intake, depot.row("SCANNED", locker_id="L1", address="Square", zip_code="60601")
     rows = [sound | {column: value} for column in COLUMNS[kind].split() for value in PRIVATE]
     read = [(ORIGIN, intake.read(kind, json.dumps(row))) for row in rows]
     intake.take_reference(kind, [(origin, each) for origin, each in read if hasattr(each, "cause")])

@@ -20,9 +20,9 @@ import parceldesk
 from benchmarks import feed
 from benchmarks.audit import standings
 from benchmarks.rig import PATIENCE_SECONDS, Rig, until
-from ledger.database import Database
-from ledger.rejections import stored_rejections
-from ledger.vitals import scans_by_outcome
+from ledger.core.database import Database
+from ledger.core.rejections import stored_rejections
+from ledger.queries.vitals import scans_by_outcome
 from scripts.write_schemas import FOLDER as SCHEMAS
 from tests.services import administer, empty_database
 

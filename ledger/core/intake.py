@@ -1,0 +1,186 @@
+"""The one way in for scans and reference data, whether from a file, a topic or the API."""
+
+import logging
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from typing import Literal, NamedTuple
+
+from ledger.core import metadata
+from ledger.core.imports import import_customers, import_lockers
+from ledger.core.rejections import Origin, forget_rejections, keep_rejections, stored_rejections
+from ledger.core.store import Ledger
+from ledger.core.transaction import Applied, Transaction
+from ledger.privacy.late_input import missed_by_erasure
+from ledger.privacy.texts import forget_texts
+from playbook.vocabulary import Outcome
+from rules.commands import DescribeParcel, EraseShipment, RecordScan, RefusedError, read_scan
+from rules.events import ExceptionRaised, ScanRecorded
+from rules.inputs import Customer, Locker, Rejection, Scan, ShipmentDetails
+from rules.normalise import Normaliser, Parsed, UnreadableError, parse_object, rejection
+
+ReferenceKind = Literal["customers", "lockers", "shipments"]
+Kind = Literal["scans", ReferenceKind]
+Reference = Customer | Locker | ShipmentDetails
+
+# A loader that dies stops holding back timers and senders after this long.
+CATCH_UP_LEASE = timedelta(minutes=10)
+_RETRIED_AT_ONCE = 500
+
+log = logging.getLogger(__name__)
+
+
+class Taken(NamedTuple):
+    """What became of one row."""
+
+    outcome: Outcome
+    shipment_id: str | None
+    case_id: str | None = None
+    decision_id: str | None = None  # of the decision that an exception awaits
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+
+
+def prepare(scan: Scan | Rejection) -> RecordScan | Rejection:
+    if isinstance(scan, Rejection):
+        return scan
+    try:
+        return read_scan(scan)
+    except Exception as error:
+        return _failed(scan, error)
+
+
+class Intake:
+    def __init__(self, ledger: Ledger, normaliser: Normaliser, mode: metadata.Mode) -> None:
+        self.ledger, self.normaliser, self.mode = ledger, normaliser, mode
+
+    def read(self, kind: Kind, content: bytes | str) -> Scan | Reference | Rejection:
+        """One JSON message."""
+        try:
+            if kind == "scans":
+                return self.read_scan(content)
+            parsed = self.read_reference(kind, content)
+        except Exception as error:  # or one message would stop its partition for good
+            log.exception("reading a message of %s failed", kind)
+            return rejection(f"Reading this message failed ({type(error).__name__}).", content)
+        return parsed if isinstance(parsed, Rejection) else parsed.value
+
+    def read_scan(self, content: bytes | str) -> Scan | Rejection:
+        try:
+            return self.normaliser.scan(parse_object(content), self.ledger.clock())
+        except UnreadableError as error:
+            return rejection(error, content)
+
+    def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
+        try:
+            return self.normaliser.reference(kind, parse_object(content), self.ledger.clock())
+        except UnreadableError as error:
+            return rejection(error, content)
+
+    def take_scans(
+        self, rows: Sequence[tuple[Origin, RecordScan | Rejection]], catching_up: bool = False
+    ) -> list[Taken]:
+        """One transaction, and a result for each row in the order given. Scans are applied in time order."""
+        scans = [(index, row) for index, (_, row) in enumerate(rows) if type(row) is RecordScan]
+        scans.sort(key=lambda each: (each[1].scan.at, each[1].scan.status.rank))
+        results: list[Taken | Rejection] = [row for _, row in rows]  # type: ignore[misc]
+        with self.ledger.transaction() as transaction:
+            self._stamp(transaction, has_scans=bool(rows))  # rejected ones too, or their retry would choose the mode
+            for (index, command), applied in zip(scans, _record(transaction, [row for _, row in scans]), strict=True):
+                results[index] = _failed(command.scan, applied.error) if applied.error else _taken(command, applied)
+            rejected = [(row[0], each) for row, each in zip(rows, results, strict=True) if type(each) is Rejection]
+            keep_rejections(transaction, "scans", rejected)
+            if catching_up:
+                metadata.note_time(
+                    transaction.connection, metadata.Noted.CATCHING_UP_UNTIL, transaction.now + CATCH_UP_LEASE
+                )
+            if scans:
+                metadata.note_time(transaction.connection, metadata.Noted.LAST_SCAN, transaction.now)
+        return [_rejected(each) if isinstance(each, Rejection) else each for each in results]
+
+    def stamp(self) -> None:
+        """Make the database live or a rehearsal now, without waiting for its first scans."""
+        with self.ledger.transaction() as transaction:
+            self._stamp(transaction, has_scans=True)
+
+    def caught_up(self) -> None:
+        with self.ledger.transaction() as transaction:
+            metadata.note_time(transaction.connection, metadata.Noted.CATCHING_UP_UNTIL, transaction.now)
+
+    def take_reference(self, kind: Kind, rows: Sequence[tuple[Origin, Reference | Rejection]]) -> int:
+        """Returns how many rows changed anything."""
+        values = [value for _, value in rows]
+        parcels = [DescribeParcel(each.shipment_id, each) for each in values if isinstance(each, ShipmentDetails)]
+        with self.ledger.transaction() as transaction:
+            changed = sum(bool(applied.events) for applied in transaction.apply(parcels))
+            if customers := [each for each in values if isinstance(each, Customer)]:
+                changed += import_customers(transaction, customers)
+            if lockers := [each for each in values if isinstance(each, Locker)]:
+                changed += import_lockers(transaction, lockers)
+            keep_rejections(transaction, kind, [(origin, each) for origin, each in rows if isinstance(each, Rejection)])
+        return changed
+
+    def retry(self, rejection_ids: Collection[str], corrected: str | None = None) -> dict[str, str | None]:
+        """Read stored rejections again, or one as corrected. Gives each id's remaining cause, or None if taken."""
+        with self.ledger.reading() as connection:
+            stored = stored_rejections(connection, rejection_ids)
+        causes: dict[str, str | None] = {}
+        scans: dict[str, tuple[Origin, RecordScan | Rejection]] = {}
+        for each in reversed(stored):
+            kind: Kind = each.kind  # type: ignore[assignment]
+            origin, value = Origin(each.source, each.place), self.read(kind, corrected or each.content)
+            causes[each.rejection_id] = value.cause if isinstance(value, Rejection) else None
+            if isinstance(value, Scan):
+                scans[each.rejection_id] = origin, prepare(value)
+            elif not isinstance(value, Rejection):
+                self.take_reference(kind, [(origin, value)])
+        if scans:
+            if self.ledger.mode is None:
+                raise metadata.ModeError(
+                    "This database is neither live nor a rehearsal yet. Give it scans, then retry."
+                )
+            causes |= {key: taken.error for key, taken in zip(scans, self.take_scans([*scans.values()]), strict=True)}
+        with self.ledger.transaction() as transaction:
+            forget_rejections(transaction.connection, [key for key, cause in causes.items() if cause is None])
+        return causes
+
+    def retry_in_batches(self, rejection_ids: Sequence[str]) -> dict[str, str | None]:
+        """Scans keep flowing between the batches."""
+        causes: dict[str, str | None] = {}
+        for start in range(0, len(rejection_ids), _RETRIED_AT_ONCE):
+            causes |= self.retry(rejection_ids[start : start + _RETRIED_AT_ONCE])
+        return causes
+
+    def _stamp(self, transaction: Transaction, has_scans: bool) -> None:
+        stamped = metadata.mode_of(transaction.connection)
+        if stamped is None and has_scans:
+            stamped = metadata.Mode(metadata.settle(transaction.connection, "mode", self.mode))
+        metadata.check_mode(stamped, self.mode)
+
+
+def _record(transaction: Transaction, scans: list[RecordScan]) -> list[Applied]:
+    missed = missed_by_erasure(transaction.connection, scans)
+    applied = transaction.apply([*scans, *map(EraseShipment, missed)])
+    forget_texts(transaction.connection, missed)
+    return applied[: len(scans)]
+
+
+def _taken(command: RecordScan, applied: Applied) -> Taken:
+    case, events = applied.case, applied.events
+    in_case = case and (case.ending is None or len(events) > 1)
+    recorded = events[0] if events else None
+    outcome = recorded.outcome if isinstance(recorded, ScanRecorded) else Outcome.DUPLICATE
+    raised = events[-1] if outcome is Outcome.EXCEPTION else None
+    if isinstance(raised, ExceptionRaised) and case:
+        return Taken(outcome, command.shipment_id, case.case_id, raised.decision_id, raised.warnings)
+    return Taken(outcome, command.shipment_id, case.case_id if case and in_case else None, None, command.scan.warnings)
+
+
+def _rejected(each: Rejection) -> Taken:
+    return Taken(Outcome.REJECTED, each.shipment_id, error=each.cause)
+
+
+def _failed(scan: Scan, error: Exception) -> Rejection:
+    if isinstance(error, RefusedError):
+        return rejection(error, scan.as_fields())
+    log.error("the rules failed on a scan of %s", scan.shipment_id, exc_info=error)
+    return rejection(f"The rules failed on this scan ({type(error).__name__}).", scan.as_fields())

@@ -1,0 +1,1 @@
+"""What goes out to providers and topics, and what customers send back."""

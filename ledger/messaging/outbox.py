@@ -1,0 +1,134 @@
+"""The record of sends, and the switches that hold sending back."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+
+from ledger.core.bulk import IfPresent, locked, write
+from ledger.core.metadata import Noted
+from ledger.queries.reference import switches_on
+from ledger.tables.messaging import sends
+from ledger.tables.operations import desk, jobs
+from ledger.tables.projections import messages, shipments, switches
+from playbook.vocabulary import Channel
+from rules.cases.react import JobKind
+from rules.cases.state import Shipment
+from rules.messages.handover import UNCONFIRMED, Handover
+from rules.terms import Attempt, MessageStatus
+
+STOPPED = "sending_stopped"
+PAUSES = {channel: f"paused:{channel.lower()}" for channel in Channel}
+
+_AN_ATTEMPT = re.compile(r"\w{1,64}\.\d{1,6}", re.ASCII)
+
+
+class StartedSend(NamedTuple):
+    shipment_id: str
+    attempt: Attempt
+    started_at: datetime
+
+
+def is_catching_up(connection: Connection, now: datetime) -> bool:
+    """Whether a consumer that is behind, or any loader of a backlog, holds a lease."""
+    leases = select(desk.c.value).where(desk.c.name.startswith(Noted.CATCHING_UP_UNTIL))
+    return any(now < datetime.fromisoformat(until) for until in connection.scalars(leases))
+
+
+def note_loading(connection: Connection, loader: str, until: datetime) -> None:
+    write(connection, desk, [{"name": _lease_of(loader), "value": until.isoformat()}], IfPresent.REPLACE)
+
+
+def note_loaded(connection: Connection, loader: str) -> None:
+    connection.execute(delete(desk).where(desk.c.name == _lease_of(loader)))
+
+
+def is_held_back(connection: Connection, now: datetime) -> bool:
+    return is_catching_up(connection, now) or bool(switches_on(connection, [STOPPED]))
+
+
+def pauses(connection: Connection) -> dict[Channel, str]:
+    """The paused channels, each with its reason."""
+    reasons = switches_on(connection, PAUSES.values())
+    return {channel: reasons[switch] for channel, switch in PAUSES.items() if switch in reasons}
+
+
+@contextmanager
+def one_sender_at_a_time(connection: Connection, shipment_id: str) -> Iterator[None]:
+    """Counts made in here stay true until the commit. The lock is the stop switch's, so no send starts after a stop."""
+    with locked(connection, shipments, [shipment_id]), locked(connection, switches, [STOPPED]):
+        yield
+
+
+def has_room(connection: Connection, now: datetime, per_minute: int) -> bool:
+    """Whether one more send may start."""
+    started = connection.scalar(select(func.count()).where(sends.c.started_at > now - timedelta(minutes=1))) or 0
+    return started < per_minute and not is_held_back(connection, now)
+
+
+def texts_since(connection: Connection, customer_id: str | None, since: datetime) -> int:
+    """One that may have gone counts."""
+    query = select(func.count()).where(
+        sends.c.customer_id == customer_id, sends.c.started_at >= since, sends.c.channel == Channel.SMS, ~sends.c.failed
+    )
+    return connection.scalar(query) or 0
+
+
+def start_send(connection: Connection, state: Shipment, attempt: Attempt, channel: Channel, now: datetime) -> None:
+    row = {"message_id": attempt.message_id, "attempt": attempt.number, "channel": channel, "started_at": now}
+    whose = {"shipment_id": state.shipment_id, "customer_id": state.parcel.customer_id}
+    write(connection, sends, [{**row, **whose, "failed": False}])
+
+
+def note_handover(connection: Connection, attempt: Attempt, handover: Handover) -> None:
+    provider_id = func.coalesce(sends.c.provider_id, handover.provider_id)
+    failed = handover.status is MessageStatus.FAILED and handover.reason != UNCONFIRMED
+    connection.execute(update(sends).where(_is(attempt)).values(provider_id=provider_id, failed=failed))
+
+
+def send_of(connection: Connection, attempt: Attempt) -> StartedSend | None:
+    return _one(connection, _is(attempt))
+
+
+def send_named(connection: Connection, attempt: str, provider_id: str | None) -> StartedSend | None:
+    """By the provider's id; or by our own name for it, while the provider's is not yet known."""
+    if known := _one(connection, (sends.c.provider_id == provider_id) & sends.c.provider_id.is_not(None)):
+        return known
+    if not _AN_ATTEMPT.fullmatch(attempt):
+        return None
+    unclaimed = sends.c.provider_id.is_(None) | (sends.c.provider_id == provider_id)
+    return _one(connection, _is(Attempt.parse(attempt)) & unclaimed)
+
+
+def provider_ids(connection: Connection, customer_id: str | None) -> set[str]:
+    known = select(sends.c.provider_id).where(sends.c.customer_id == customer_id, sends.c.provider_id.is_not(None))
+    return set(connection.scalars(known))
+
+
+def wake_sends(connection: Connection, now: datetime, within: timedelta) -> None:
+    soon = (jobs.c.kind == JobKind.SEND) & (jobs.c.due_at > now) & (jobs.c.due_at <= now + within)
+    connection.execute(update(jobs).where(soon).values(due_at=now))
+
+
+def forget_sends(connection: Connection, before: datetime) -> None:
+    connection.execute(delete(sends).where(sends.c.started_at < before))
+
+
+def messages_by_status(connection: Connection) -> dict[str, int]:
+    return dict(connection.execute(select(messages.c.status, func.count()).group_by(messages.c.status)).all())
+
+
+def _lease_of(loader: str) -> str:
+    return f"{Noted.CATCHING_UP_UNTIL}:{loader}"
+
+
+def _is(attempt: Attempt) -> ColumnElement[bool]:
+    return (sends.c.message_id == attempt.message_id) & (sends.c.attempt == attempt.number)
+
+
+def _one(connection: Connection, condition: ColumnElement[bool]) -> StartedSend | None:
+    row = connection.execute(select(sends).where(condition)).first()
+    return StartedSend(row.shipment_id, Attempt(row.message_id, row.attempt), row.started_at) if row else None

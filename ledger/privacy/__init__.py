@@ -1,0 +1,1 @@
+"""Personal data: where it is kept, and how it is removed."""

@@ -1,0 +1,82 @@
+"""Remove personal data that has grown old. Each batch is a short transaction, and is chosen outside any lock."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, except_, select, tuple_
+
+from ledger.core.bulk import among
+from ledger.core.log import RecentShipments, load_shipments
+from ledger.core.rejections import forget_rejections
+from ledger.core.store import Ledger
+from ledger.messaging.inbound import forget_texts_before
+from ledger.privacy.texts import forget_texts
+from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.projections import cases, shipments, work_orders
+from rules.cases.state import Shipment
+
+BATCH = 500
+
+
+def expire_rejections(ledger: Ledger, before: datetime) -> Iterator[int]:
+    """Yields the rows removed by each batch, as the others here do."""
+    old = select(rejections.c.rejection_id).where(rejections.c.recorded_at < before).limit(BATCH)
+    while True:
+        with ledger.reading() as connection:
+            ids = connection.scalars(old).all()
+        if not ids:
+            return
+        with ledger.transaction() as transaction:
+            forget_rejections(transaction.connection, ids)
+        yield len(ids)
+
+
+def expire_texts(ledger: Ledger, before: datetime) -> Iterator[int]:
+    with ledger.transaction() as transaction:
+        forget_texts_before(transaction.connection, before)  # customers' texts that no worker ever read
+    for states in _with_old_texts(ledger, before):
+        if ids := [state.shipment_id for state in states if not _needs_its_texts(state, before)]:
+            with ledger.transaction() as transaction:
+                removed = forget_texts(transaction.connection, ids, texts.c.recorded_at < before)
+            yield removed
+
+
+def expire_contacts(ledger: Ledger, before: datetime) -> Iterator[int]:
+    with ledger.reading() as connection:
+        idle = _idle_customers(connection, before)
+    for start in range(0, len(idle), BATCH):
+        with ledger.transaction() as transaction:
+            chosen = among(transaction.connection, contacts.c.customer_id, idle[start : start + BATCH])
+            still_old = delete(contacts).where(chosen, contacts.c.imported_at < before)
+            removed = transaction.connection.execute(still_old).rowcount
+        yield removed
+
+
+def _with_old_texts(ledger: Ledger, before: datetime) -> Iterator[Collection[Shipment]]:
+    key = tuple(texts.primary_key)
+    query = oldest = select(*key).where(texts.c.recorded_at < before).order_by(*key).limit(BATCH)
+    while True:
+        with ledger.reading() as connection:
+            rows = connection.execute(query).all()
+            states = load_shipments(connection, {row.shipment_id for row in rows}, RecentShipments())
+        if not rows:
+            return
+        yield states.values()
+        query = oldest.where(tuple_(*key) > tuple(rows[-1]))
+
+
+def _needs_its_texts(state: Shipment, before: datetime) -> bool:
+    scans, progress = state.tracking.scans, state.tracking.progress
+    under_way = not progress.ended and bool(scans) and scans[-1].at >= before
+    unsent = any(message.unsent for message in state.messages.values())
+    return bool(under_way or unsent or state.open_case or state.open_order or state.unanswered_actions)
+
+
+def _idle_customers(connection: Connection, before: datetime) -> list[str]:
+    idle = except_(
+        select(contacts.c.customer_id).where(contacts.c.imported_at < before),
+        select(shipments.c.customer_id).where(shipments.c.last_scan_at >= before),
+        select(cases.c.customer_id).where(cases.c.closed_at.is_(None) | (cases.c.closed_at >= before)),
+        select(work_orders.c.customer_id).where(work_orders.c.closed_at.is_(None)),
+    )
+    return list(connection.scalars(idle))

@@ -1,0 +1,1 @@
+"""Reads for pages, reports and the API."""

@@ -1,0 +1,47 @@
+"""Read customers, lockers and switches."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, select
+
+from ledger.core.bulk import among
+from ledger.tables.personal import contacts
+from ledger.tables.projections import customers, lockers, switches
+from rules.commands import Digest
+from rules.inputs import Customer, Locker
+from rules.reference import OnFile
+
+
+def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, OnFile]]:
+    """Each known customer with their contact details, after their stream's version."""
+    query = (
+        select(customers, contacts.c.name, contacts.c.phone, contacts.c.email)
+        .outerjoin(contacts, contacts.c.customer_id == customers.c.customer_id)
+        .where(among(connection, customers.c.customer_id, ids), customers.c.version > 0)
+    )
+    found = {}
+    for row in connection.execute(query):
+        customer = Customer.model_validate_json(row.profile).but(name=row.name, phone=row.phone, email=row.email)
+        found[row.customer_id] = row.version, OnFile(customer, row.erased_at)
+    return found
+
+
+def lockers_by_id(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, Locker]]:
+    query = select(lockers).where(among(connection, lockers.c.locker_id, ids), lockers.c.version > 0)
+    rows = connection.execute(query.order_by(lockers.c.locker_id))
+    return {row.locker_id: (row.version, Locker.model_validate_json(row.data)) for row in rows}
+
+
+def opt_out_switch(phone: str, digest: Digest) -> str:
+    """Named by digest, so that a STOP outlives the erasure of the number."""
+    return f"stop:{digest(phone)}"
+
+
+def switches_on(connection: Connection, names: Collection[str]) -> dict[str, str]:
+    """Those that are on, each with its reason."""
+    if not names:
+        return {}
+    query = select(switches.c.name, switches.c.reason).where(
+        among(connection, switches.c.name, names), switches.c.is_on
+    )
+    return dict(connection.execute(query).all())

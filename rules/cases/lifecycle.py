@@ -1,0 +1,141 @@
+"""What scans do to a case: open it, add to it, end it."""
+
+from playbook.vocabulary import Situation, Status
+from rules import events as e
+from rules.cases.carrying_out import ending_by_scan
+from rules.cases.effects import keep_slot_in, stand_down, withdraw_moves
+from rules.cases.update import CaseUpdate
+from rules.cases.work_orders import raise_order
+from rules.commands import with_injection
+from rules.facts import NO_FACTS, AddressProblem, Damage, Facts, Reading, Refusal, Rival, combined
+from rules.notes import carries_instructions
+from rules.policy.escalation import OUTLASTS_DELIVERY, POSSIBLE_FRAUD, priority_of
+from rules.policy.plan import Referral
+from rules.terms import Ending, Verdict
+
+
+def raise_exception(
+    update: CaseUpdate, reading: Reading, status: Status, scan_version: int, warnings: tuple[str, ...]
+) -> None:
+    carried = _still_to_be_decided(update, reading.facts)
+    _open_case(update, status)
+    if (customer := update.context.customer) and customer.name and carries_instructions(customer.name):
+        reading = with_injection(reading)
+    if carried != NO_FACTS:
+        rivals = tuple(Rival(facts=combined(carried, rival.facts), chance=rival.chance) for rival in reading.rivals)
+        reading = Reading(facts=combined(carried, reading.facts), rivals=rivals or _rivals_awaiting(update, reading))
+    update.record(
+        e.ExceptionRaised(
+            at=update.at,
+            decision_id=update.new_id("dec", "scan", len(update.state.tracking.scans)),
+            scan_version=scan_version,
+            received_at=update.context.now,
+            status=status,
+            priority=priority_of(reading.facts, update.snapshot(), update.policy),
+            reading=reading,
+            carried=carried,
+            warnings=(*warnings, *_assumptions(update)),
+        )
+    )
+
+
+def close_on_scan(update: CaseUpdate, status: Status) -> None:
+    case = update.state.open_case
+    if case and case.reported_at > update.at:
+        if update.state.tracking.progress.ended:
+            _decide_again_as_delivered(update)
+        return
+    ending = ending_by_scan(status)
+    if case or update.state.tracking.progress.ended:
+        _keep_only_lasting_referrals(update)
+        withdraw_moves(update)
+        keep_slot_in(update, None)
+    if case:
+        stand_down(update, f"the parcel was {ending} first")
+        update.record(e.CaseClosed(at=update.at, ending=ending))
+
+
+def lift_hold(update: CaseUpdate) -> None:
+    """A held parcel that goes out again is no longer waiting, so its deadline must not send it back."""
+    case, standing = update.state.open_case, update.state.standing
+    if (
+        case
+        and case.decision
+        and standing
+        and standing.holds
+        and not update.state.blocked
+        and update.at > case.decision.at
+    ):
+        stand_down(update, "the parcel went out for delivery first")
+        withdraw_moves(update)
+        update.record(e.HoldLifted(at=update.at))
+
+
+def _open_case(update: CaseUpdate, status: Status) -> None:
+    case = update.state.case
+    if case and case.ending is Ending.REPLACED:
+        update.record(e.CaseReopened(at=update.at))  # more news of the parcel that was replaced is no new exception
+    elif case is None or case.ending:
+        case_id = update.new_id("case", status, case and case.case_id)
+        update.record(e.CaseOpened(at=update.at, case_id=case_id, history=update.context.history))
+
+
+def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
+    """What an earlier scan reported stays in view until it is decided, and a late scan cannot erase it."""
+    state, case = update.state, update.state.open_case
+    if case is None:
+        return NO_FACTS
+    is_decided = not state.awaiting and not state.blocked
+    if update.at < case.reported_at:
+        return NO_FACTS if is_decided and case.is_answered else case.facts
+    if is_decided:
+        # Asking for an address must not take the place of an unanswered question about damage.
+        still_asking = state.standing and state.standing.asks and case.facts.damage is not Damage.NONE
+        return Facts(damage=case.facts.damage) if still_asking and new.address is not AddressProblem.NONE else NO_FACTS
+    if not new.counts_as_attempt:
+        return case.facts
+    # A driver has since stood at the door with the parcel.
+    address = case.facts.address if case.facts.fraud else AddressProblem.NONE
+    return case.facts.but(address=address, refusal=Refusal.NONE, lost=False, no_access=False)
+
+
+def _rivals_awaiting(update: CaseUpdate, new: Reading) -> tuple[Rival, ...]:
+    """Doubt about a note that was never decided on does not go away because a clearer one follows."""
+    earlier = update.state.awaiting.reading.rivals if update.state.awaiting else ()
+    return tuple(Rival(facts=combined(rival.facts, new.facts), chance=rival.chance) for rival in earlier)
+
+
+def _assumptions(update: CaseUpdate) -> list[str]:
+    parcel = update.state.parcel
+    made = {
+        "The customer is unknown and is taken as STANDARD.": update.context.customer is None,
+        "The package type is unknown and is taken as STANDARD.": parcel.package is None,
+    }
+    return [assumption for assumption, is_made in made.items() if is_made]
+
+
+def _decide_again_as_delivered(update: CaseUpdate) -> None:
+    """The exception is dated after a delivery that has only now come in."""
+    case = update.state.case
+    assert case
+    exception = update.state.awaiting or (case.decision and case.decision.exception)
+    stand_down(update, "the parcel was delivered first")
+    withdraw_moves(update)
+    keep_slot_in(update, None)
+    if exception:
+        update.record(exception.but(decision_id=update.new_id("dec")))
+
+
+def _keep_only_lasting_referrals(update: CaseUpdate) -> None:
+    order, awaiting = update.state.open_order, update.state.awaiting
+    if order and not any(referral.trigger in OUTLASTS_DELIVERY for referral in order.referrals):
+        update.record(e.WorkOrderClosed(at=update.context.now, order_id=order.order_id, verdict=Verdict.OVERTAKEN))
+    # The agents' answer will be ignored, and a danger to a driver must not be lost with it.
+    if awaiting and (referrals := _lasting_referrals(update, awaiting.reading.facts)):
+        raise_order(update, referrals, awaiting.priority)
+
+
+def _lasting_referrals(update: CaseUpdate, facts: Facts) -> tuple[Referral, ...]:
+    row = update.policy.situations[Situation.SAFETY_DELIVERED]
+    safety = Referral(trigger=Situation.SAFETY_DELIVERED.value, person=row.person, clause=row.clause)
+    return (*([safety] if facts.safety else []), *([POSSIBLE_FRAUD] if facts.fraud else []))

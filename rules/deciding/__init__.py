@@ -1,1 +1,0 @@
-"""How each command becomes events."""

@@ -1,0 +1,1 @@
+"""The policy applied to one exception: facts and a snapshot of the parcel in, a plan out."""

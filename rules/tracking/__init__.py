@@ -1,0 +1,1 @@
+"""Every scan of a parcel, in one order, and the status and attempts that follow from it."""
