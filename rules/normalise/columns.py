@@ -42,6 +42,7 @@ class Columns:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {column_key(name): name for name in names}
         self._headings = lru_cache(maxsize=128)(self._match)
+        self.candidates = lru_cache(maxsize=128)(self._candidates)
 
     def values(self, fields: Mapping[str, object]) -> Iterable[object]:
         """One value for each column, in order. None where the row lacks it."""
@@ -54,10 +55,16 @@ class Columns:
     def _match(self, headings: tuple[str, ...]) -> tuple[str, ...]:
         if UNREAD in headings:
             raise UnreadableError("This row was not read whole; correct it at its source and load it again.")
-        found: dict[str, str] = {}
+        found = dict(self._candidates(headings))
+        for name, matching in found.items():
+            if len(matching) > 1:
+                raise UnreadableError(f"{name} is given twice; remove or rename one of the two columns.")
+        return tuple(found[name][0] if name in found else name for name in self._names.values())
+
+    def _candidates(self, headings: tuple[str, ...]) -> tuple[tuple[str, list[str]], ...]:
+        """Each column that the row has, with every heading that names it."""
+        found: dict[str, list[str]] = {}
         for heading in headings:
             if name := self._names.get(column_key(heading)):
-                if name in found:
-                    raise UnreadableError(f"{name} is given twice; remove or rename one of the two columns.")
-                found[name] = heading
-        return tuple(found.get(name, name) for name in self._names.values())
+                found.setdefault(name, []).append(heading)
+        return tuple(found.items())

@@ -13,6 +13,7 @@ from rules.inputs import SCAN_COLUMNS, Customer, Locker, Scan, ShipmentDetails
 from rules.normalise import choices, contacts, numbers
 from rules.normalise.columns import Columns
 from rules.normalise.errors import UnreadableError, missing
+from rules.normalise.extras import Extras
 from rules.normalise.limits import MAX_AHEAD
 from rules.normalise.text import LOST_CHARACTER, identifier, line, note
 from rules.normalise.times import DateOrder, Times
@@ -22,6 +23,7 @@ T = TypeVar("T")
 Model = TypeVar("Model", bound=Frozen)
 Reader = Callable[[str, object], T]
 
+_CHECKED_COLUMNS = SCAN_COLUMNS[: SCAN_COLUMNS.index("reason")]  # the rest are extras
 _FIELD_OF_COLUMN = {"delivery_address": "address", "package_type": "package", "package_size": "size"}
 
 # A row is worth more than any of these, so it goes on with a warning. No size means no locker; no consent, no SMS.
@@ -50,7 +52,8 @@ class Normaliser:
     def __init__(self, policy: Policy, date_order: DateOrder | None = None) -> None:
         self._times = Times(policy.calendar.timezone, date_order)
         zips = Zips(policy.phone_region)
-        self._scan_columns = Columns(SCAN_COLUMNS)
+        self._scan_columns = Columns(_CHECKED_COLUMNS)
+        self._extras = Extras(policy, self._times)
         self._status = _remembered(choices.statuses(policy))
         self._zip = _remembered(zips.one, 50_000)
         self._package = _remembered(choices.with_codes(Package, policy.package_codes, "package_codes"))
@@ -99,7 +102,7 @@ class Normaliser:
 
     def scan(self, fields: Mapping[str, object], now: datetime) -> Scan:
         # Spelled out, unlike the reference tables, because it runs millions of times a day.
-        shipment, when, code, said, customer, place, zip_code, package, size, attempt, flag, event, carrier, *_ = (
+        shipment, when, code, said, customer, place, zip_code, package, size, attempt, flag, event, carrier = (
             self._scan_columns.values(fields)
         )
         warnings: list[str] = []
@@ -129,6 +132,7 @@ class Normaliser:
             self._flag("is_duplicate_scan", flag) or False,
             None if event is None else identifier("event_id", event),
             None if carrier is None else self._carrier("carrier", carrier),
+            **self._extras.read(fields, warnings),
             warnings=tuple(warnings),
         )
 

@@ -47,14 +47,23 @@ class Times:
         moment = _iso(value) or self._read(column, value, warnings)
         if moment is None:
             return None
-        if moment.year not in YEARS:
-            raise UnreadableError(f"{column} is in the year {moment.year}; give one from {YEARS[0]} to {YEARS[-1]}.")
+        _check_year(column, moment.year)
         if moment.tzinfo:
             return moment.astimezone(UTC)
         day = moment.date()
         if (offset := self._steady_offset(day)) is not None:
             return datetime.combine(day, moment.time(), UTC) - offset
         return self._as_clocks_change(column, moment, warnings)
+
+    def day(self, column: str, value: object) -> date | None:
+        """The day as written. Only a time in UTC is moved to the policy's zone, and its midnight stands for a date."""
+        moment = _iso(value) or self._read(column, value, [])
+        if moment is None:
+            return None
+        _check_year(column, moment.year)
+        if moment.utcoffset() == timedelta() and moment.time() != time():
+            return moment.astimezone(self._zone).date()
+        return moment.date()
 
     def _offset_all_day(self, day: date) -> timedelta | None:
         first = self._zone.utcoffset(datetime.combine(day, time.min))
@@ -150,6 +159,11 @@ class Times:
         if name not in _ZONE_HOURS:
             raise ValueError
         return timezone(timedelta(hours=_ZONE_HOURS[name]))
+
+
+def _check_year(column: str, year: int) -> None:
+    if year not in YEARS:
+        raise UnreadableError(f"{column} is in the year {year}; give one from {YEARS[0]} to {YEARS[-1]}.")
 
 
 def _iso(value: object) -> datetime | None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
 from playbook.vocabulary import Package, Size, Status
 from rules.inputs import Rejection, Scan
@@ -20,6 +21,8 @@ _REJECTED = -1.0  # in place of a time, so that rejections come first
 _STATUSES = tuple(Status)
 _PACKAGES = (None, *Package)
 _SIZES = (None, *Size)
+_AT, _STATUS, _PACKAGE, _SIZE = map(Scan._fields.index, ("at", "status", "package", "size"))
+_DAYS = tuple(map(Scan._fields.index, ("estimated_delivery", "pickup_by")))
 
 
 @dataclass(frozen=True)
@@ -75,16 +78,24 @@ def _fill(
 
 def _pack(line: int, scan: Scan) -> Item:
     """Plain values, the sort key first. A float holds any time in the accepted years to the microsecond."""
-    shipment, at, status, note, customer, address, zip_code, package, size = scan[:9]
-    kind, fit = _PACKAGES.index(package), _SIZES.index(size)
-    return at.timestamp(), status.rank, line, shipment, note, customer, address, zip_code, kind, fit, scan[9:]
+    values: list[Any] = list(scan)
+    values[_AT] = values[_STATUS] = None  # the sort key has them
+    values[_PACKAGE] = _PACKAGES.index(scan.package)
+    values[_SIZE] = _SIZES.index(scan.size)
+    for place in _DAYS:
+        values[place] = values[place] and values[place].toordinal()
+    return scan.at.timestamp(), scan.status.rank, line, values
 
 
 def _unpack(item: Item) -> tuple[int, Scan | Rejection]:
     if item[0] == _REJECTED:
         return item[2], Rejection(*item[3:])
-    seconds, rank, line, shipment, note, customer, address, zip_code, kind, fit, rest = item
-    at = datetime.fromtimestamp(seconds, UTC)
-    return line, Scan(
-        shipment, at, _STATUSES[rank], note, customer, address, zip_code, _PACKAGES[kind], _SIZES[fit], *rest
-    )
+    seconds, rank, line, packed = item
+    values = list(packed)
+    values[_AT] = datetime.fromtimestamp(seconds, UTC)
+    values[_STATUS] = _STATUSES[rank]
+    values[_PACKAGE] = _PACKAGES[values[_PACKAGE]]
+    values[_SIZE] = _SIZES[values[_SIZE]]
+    for place in _DAYS:
+        values[place] = values[place] and date.fromordinal(values[place])
+    return line, Scan._make(values)
