@@ -9,8 +9,9 @@ from agents.casework import ANSWER_SECONDS, Casework, NoAnswerError
 from agents.hearing import Hearing
 from agents.prompting import as_data, prompt
 from agents.sharing import Shared
+from playbook.schema import Policy
 from rules.advice import facts_given
-from rules.messages.checks import MAX_WORDING, placeholders_for, wording_faults
+from rules.messages.checks import MAX_WORDING, can_be_checked, placeholders_for, wording_faults
 from rules.messages.script import Script, Wording, script_for
 from rules.messages.templates import template_for
 from rules.policy.escalation import DISPUTED_WORDING
@@ -32,9 +33,13 @@ def phrasebook() -> Shared[Written]:
 def communicate(hearing: Hearing, known: Shared[Written]) -> None:
     brief, plan = hearing.brief, hearing.plan
     facts = facts_given(hearing.opinion, brief.reading, brief.carried)
-    if plan.blocking or not (script := script_for(plan, facts, brief.tone, brief.channel)):
+    script = script_for(plan, facts, brief.tone, brief.channel, language=brief.language)
+    if plan.blocking or script is None:
         return
-    written, reused = known.get(script, lambda: _write(hearing.work, script, hearing.policy.company))
+    policy = hearing.policy
+    # Two merchants share a model's wording only where it stands for the same words from the same company.
+    question = (script, policy.company, template_for(script, policy))
+    written, reused = known.get(question, lambda: _write(hearing.work, script, policy))
     hearing.wording = written.approved
     if reused or not written.approved:
         hearing.work.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED if written.approved else AgentVerdict.TEMPLATE)
@@ -42,12 +47,14 @@ def communicate(hearing: Hearing, known: Shared[Written]) -> None:
         hearing.call(DISPUTED_WORDING)
 
 
-def _write(work: Casework, script: Script, company: str) -> Written:
+def _write(work: Casework, script: Script, policy: Policy) -> Written:
+    if not can_be_checked(script, policy):
+        return Written()
     rejected: dict[str, object] | None = None
     try:
         for _ in range(ROUNDS):
-            wording = _draft(work, script, company, rejected)
-            if not (faults := wording_faults(wording) or _objections(work, wording)):
+            wording = _draft(work, script, policy, rejected)
+            if not (faults := wording_faults(wording, policy) or _objections(work, wording, policy)):
                 return Written(wording)
             rejected = {"text": wording.text[: MAX_WORDING[script.channel]], "because": faults}
     except NoAnswerError:
@@ -55,25 +62,26 @@ def _write(work: Casework, script: Script, company: str) -> Written:
     return Written(disputed=rejected is not None)
 
 
-def _draft(work: Casework, script: Script, company: str, rejected: dict[str, object] | None) -> Wording:
+def _draft(work: Casework, script: Script, policy: Policy, rejected: dict[str, object] | None) -> Wording:
     def judge(draft: Draft) -> tuple[AgentVerdict, dict[str, object], str]:
-        faults = wording_faults(Wording(script, draft.text))
+        faults = wording_faults(Wording(script, draft.text), policy)
         verdict = AgentVerdict.FAULTY if faults else AgentVerdict.DRAFTED
         return verdict, {**script._asdict(), "faults": len(faults)}, " ".join(f"It {fault}." for fault in faults)
 
     data = as_data(
-        must_say=template_for(script),
+        must_say=template_for(script, policy),
+        language=script.language,
         tone=script.tone,
-        placeholders=sorted(f"{{{name}}}" for name in placeholders_for(script)),
+        placeholders=sorted(f"{{{name}}}" for name in placeholders_for(script, policy)),
         max_characters=MAX_WORDING[script.channel],
         rejected=rejected,
     )
-    task = Task(AgentStep.COMMUNICATION, prompt("communication", company=company), data, Draft, max_tokens=300)
+    task = Task(AgentStep.COMMUNICATION, prompt("communication", company=policy.company), data, Draft, max_tokens=300)
     return Wording(script, work.ask(task, judge).text)
 
 
-def _objections(work: Casework, wording: Wording) -> list[str]:
-    data = as_data(must_say=template_for(wording.script), tone=wording.script.tone, draft=wording.text)
+def _objections(work: Casework, wording: Wording, policy: Policy) -> list[str]:
+    data = as_data(must_say=template_for(wording.script, policy), tone=wording.script.tone, draft=wording.text)
     task = Task(AgentStep.COMMUNICATION_CRITIC, prompt("communication_critic"), data, DraftReview, max_tokens=150)
     review = work.ask(task, lambda review: (AgentVerdict(review.verdict), {}, review.gap), strong=True)
     return [] if review.verdict == "accept" else [work.reasoning[-1]]

@@ -6,6 +6,8 @@ version: "2026.1"
 company: Parceldesk          # who messages say they are from
 currency_symbol: $
 phone_region: US             # for numbers written without a country code
+language: en                 # for customers who have none of their own: en, es, fr or de
+wording: {}                  # changes to playbook/wording/, as in {en: {happened: {missed: "..."}}}
 
 calendar:
   timezone: America/Chicago  # also the zone of any scan time that has no offset

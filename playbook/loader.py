@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from playbook.calendar import public_holidays
 from playbook.clauses import each_clause
 from playbook.schema import Policy
+from playbook.wording.validation import policy_wording_faults
 
 MAX_POLICY_BYTES = 256 * 1024
 MAX_POLICY_DEPTH = 12
@@ -49,6 +50,7 @@ def policy_with(overrides: Mapping[str, Any]) -> Policy:
         raise PolicyError("; ".join(map(_name_the_key, error.errors()))) from None
     _check_calendar(policy)
     _check_clauses(policy)
+    _check_wording(policy)
     return policy
 
 
@@ -112,6 +114,11 @@ def _check_calendar(policy: Policy) -> None:
         public_holidays(policy.calendar.holidays)
     except NotImplementedError:
         raise PolicyError(f"calendar.holidays: no holiday calendar for {policy.calendar.holidays!r}") from None
+
+
+def _check_wording(policy: Policy) -> None:
+    if faults := list(dict.fromkeys(policy_wording_faults(policy))):
+        raise PolicyError("; ".join(faults))
 
 
 def _check_clauses(policy: Policy) -> None:

@@ -49,6 +49,9 @@ Action = Annotated[Resolution, AfterValidator(_an_action)]
 Span = Annotated[float, Field(gt=0, le=10_000)]
 Count = Annotated[int, Field(gt=0, le=1_000)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Language = Annotated[str, Field(pattern="^[a-z]{2,3}$")]
+Entry = str | dict[str, str]  # one text, or one for each tone
+Sections = dict[str, dict[str, Entry]]
 
 
 def status_key(code: str) -> str:
@@ -221,6 +224,8 @@ class Policy(Part):
     vetoes: dict[Veto, VetoRule]
     credits: Credits
     messages: Messages
+    language: Language = "en"
+    wording: dict[Language, Sections] = {}
     citations: dict[Situation, tuple[Citation, ...]] = {}
 
     @cached_property

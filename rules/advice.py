@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue
 
 from playbook.schema import Policy
 from playbook.vocabulary import Channel, Status, Tone
+from playbook.wording.phrasebook import ENGLISH
 from rules.facts import Facts, Reading, combined
 from rules.frozen import Frozen
 from rules.messages.script import Wording
@@ -49,6 +50,7 @@ class Brief(NamedTuple):
     channel: Channel
     tone: Tone
     spent: Spend  # on this case so far
+    language: str = ENGLISH  # the customer's
 
 
 class Move(Frozen):

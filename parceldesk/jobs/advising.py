@@ -14,7 +14,7 @@ from rules.advice import Advice, Brief, DecidedBy, Opinion, Sighting
 from rules.cases.react import JobKind
 from rules.cases.update import snapshot_of
 from rules.commands import Command, TakeAdvice
-from rules.messages.script import channel_for, tone_for
+from rules.messages.script import channel_for, language_for, tone_for
 from rules.policy.escalation import JOB_FAILED
 
 Advisor = Callable[[Brief], Advice]
@@ -60,6 +60,7 @@ def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | Non
         channel=channel_for(customer, context.opted_out, parcel, policy),
         tone=tone_for(customer, parcel, policy),
         spent=case.spent,
+        language=language_for(customer, policy),
     )
 
 

@@ -12,7 +12,7 @@ from rules.cases.work_orders import refer_to_person
 from rules.commands import RefusedError
 from rules.facts import combined
 from rules.messages.compose import Letter, Occasion, compose, in_own_words
-from rules.messages.script import Cause, Script, Wording, channel_for, choices_in, script_for, tone_for
+from rules.messages.script import Script, Wording, channel_for, choices_in, language_for, script_for, tone_for
 from rules.policy.plan import Disposition, Plan
 from rules.policy.table import redirected
 from rules.policy.vetoes import broken_vetoes
@@ -30,7 +30,7 @@ _FOR_DISPATCH = frozenset({Step.INSPECT, Step.TRACE})
 class Voice(NamedTuple):
     """How the customer is told, where that is not the template for the case's own cause."""
 
-    cause: Cause | None = None
+    cause: str | None = None
     wording: Wording | None = None
     own_words: str | None = None
 
@@ -84,9 +84,10 @@ def redirecting_decision(
 def letter_for(update: CaseUpdate, decision: e.Decided, voice: Voice) -> tuple[Script | None, Letter | None]:
     customer, parcel, policy = update.context.customer, decision.snapshot, update.policy
     channel = channel_for(customer, update.context.opted_out, parcel, policy)
-    script = script_for(decision.plan, decision.facts, tone_for(customer, parcel, policy), channel, voice.cause)
+    tone, language = tone_for(customer, parcel, policy), language_for(customer, policy)
+    script = script_for(decision.plan, decision.facts, tone, channel, voice.cause, language)
     if voice.own_words:
-        letter = in_own_words(update.state.shipment_id, voice.own_words, policy)
+        letter = in_own_words(update.state.shipment_id, voice.own_words, policy, language)
         if letter.sms is None and channel is Channel.SMS:
             raise RefusedError(f"That message is longer than {policy.messages.max_segments} SMS segments.")
         return script, letter

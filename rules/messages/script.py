@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from playbook.schema import Policy
 from playbook.vocabulary import Channel, Resolution, Situation, Step, Tone
+from playbook.wording.phrasebook import ENGLISH, phrasebook_for
 from rules.facts import AddressProblem, Facts
 from rules.inputs import Customer
 from rules.policy.plan import Plan, Snapshot
@@ -12,7 +13,7 @@ from rules.policy.vetoes import may_text
 
 
 class Cause(StrEnum):
-    """What happened."""
+    """The keys under `happened` in the wording that code itself names. A policy may add others."""
 
     MISSED = "missed"
     NO_ACCESS = "no_access"
@@ -62,10 +63,11 @@ class Choice(StrEnum):
 class Script(NamedTuple):
     """Messages with one script can share their wording."""
 
-    cause: Cause
+    cause: str  # a key under `happened` in the wording
     promise: Promise
     tone: Tone
     channel: Channel
+    language: str = ENGLISH
 
 
 class Wording(NamedTuple):
@@ -96,7 +98,7 @@ _CAUSES = {
     Situation.PERISHABLE_UNKNOWN_DELAY: Cause.DELAYED,
     Situation.LOST: Cause.LOST,
 }
-_QUESTIONS = {
+_QUESTIONS: dict[str, Promise] = {
     Cause.NO_ACCESS: Promise.ASK_ACCESS,
     Cause.MISSED: Promise.ASK_ACCESS,
     Cause.DAMAGED: Promise.ASK_DAMAGE,
@@ -108,13 +110,15 @@ _PROMISES = {
 }
 
 
-def script_for(plan: Plan, facts: Facts, tone: Tone, channel: Channel, cause: Cause | None = None) -> Script | None:
+def script_for(
+    plan: Plan, facts: Facts, tone: Tone, channel: Channel, cause: str | None = None, language: str = ENGLISH
+) -> Script | None:
     """None where there is nothing to tell the customer."""
     if plan.carries_on or (facts.injection and plan.holds):
         return None
     cause = cause or _cause(plan, facts)
     promise = _promise(plan, facts, cause)
-    return Script(cause, promise, tone, channel) if promise else None
+    return Script(cause, promise, tone, channel, language) if promise else None
 
 
 def choices_in(plan: Plan, promise: Promise) -> tuple[Choice, ...]:
@@ -129,6 +133,10 @@ def choices_in(plan: Plan, promise: Promise) -> tuple[Choice, ...]:
 
 def tone_for(customer: Customer | None, parcel: Snapshot, policy: Policy) -> Tone:
     return (customer and customer.tone_preference) or policy.messages.tones[parcel.tier]
+
+
+def language_for(customer: Customer | None, policy: Policy) -> str:
+    return phrasebook_for(policy, customer.language if customer else None).language
 
 
 def channel_for(customer: Customer | None, opted_out: bool, parcel: Snapshot, policy: Policy) -> Channel:
@@ -153,7 +161,7 @@ def _cause(plan: Plan, facts: Facts) -> Cause:
     return cause
 
 
-def _promise(plan: Plan, facts: Facts, cause: Cause) -> Promise | None:
+def _promise(plan: Plan, facts: Facts, cause: str) -> Promise | None:
     if plan.resolution is Resolution.PROCEED:
         return Promise.INSPECT if Step.INSPECT in plan.steps else None
     if plan.resolution is not Resolution.RESCHEDULE:
@@ -162,6 +170,6 @@ def _promise(plan: Plan, facts: Facts, cause: Cause) -> Promise | None:
         return _QUESTIONS.get(cause, Promise.ASK_ADDRESS)
     if plan.holds:
         return Promise.DEPOT_PICKUP if plan.awaits_pickup else Promise.CHECKING
-    if cause is Cause.DELAYED:
+    if cause == Cause.DELAYED:
         return Promise.NO_ESTIMATE if facts.delay_hours is None else Promise.ESTIMATE
     return Promise.REDELIVER

@@ -7,7 +7,10 @@ _BASIC = (frozenset(map(chr, range(32, 127))) - _EXTENDED - {"`"}) | frozenset(
     "\n\r¡£¤¥§¿ÄÅÆÇÉÑÖØÜßàäåæèéìñòöøùüΓΔΘΛΞΠΣΦΨΩ"
 )
 _GSM = _BASIC | _EXTENDED
-_LOOK_ALIKES = str.maketrans("‘’‚`´“”„–—−•\tłŁđĐ", "'''''\"\"\"---- lLdD")
+_LOOK_ALIKES: dict[int, int | str] = {
+    **str.maketrans("‘’‚`´“”„«»–—−•\tłŁđĐ", "'''''\"\"\"\"\"---- lLdD"),
+    **str.maketrans({"œ": "oe", "Œ": "OE"}),
+}
 
 
 def is_gsm(text: str) -> bool:
@@ -16,7 +19,10 @@ def is_gsm(text: str) -> bool:
 
 def to_gsm(text: str) -> str:
     """Swap what has a plain twin, since one stray character more than halves a segment."""
-    return text if is_gsm(text) else "".join(map(_plain, text.translate(_LOOK_ALIKES)))
+    if is_gsm(text):
+        return text
+    composed = unicodedata.normalize("NFC", text)  # an "é" typed as "e" and an accent is still in the alphabet
+    return "".join(map(_plain, composed.translate(_LOOK_ALIKES)))
 
 
 def segments(text: str) -> int:

@@ -2,6 +2,7 @@ from itertools import product
 
 import pytest
 
+from playbook.loader import default_policy
 from playbook.vocabulary import Channel, Tone
 from rules.events import MessageDrafted
 from rules.messages.checks import wording_faults
@@ -97,9 +98,10 @@ def test_a_delay_past_closing_time_is_promised_for_the_next_business_day():
 
 
 def test_every_template_passes_the_checks_that_a_model_must():
+    policy = default_policy()
     for cause, promise, tone in product(Cause, Promise, Tone):
         script = Script(cause, promise, tone, Channel.EMAIL)
-        assert wording_faults(Wording(script, template_for(script))) == []
+        assert wording_faults(Wording(script, template_for(script, policy)), policy) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What customers read, as one data file for each language."""

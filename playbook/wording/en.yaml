@@ -1,0 +1,196 @@
+# Everything that a customer reads, in English. A policy's `wording.en` replaces any entry.
+# An entry is one text, or a `formal` and a `casual` one.
+# The placeholders that an entry has here are the ones that it must have in every language.
+
+formats:
+  date: EEE MMM d  # a Unicode date pattern
+
+# The first sentence. A policy may add entries, for reasons of its own.
+happened:
+  missed:
+    formal: We are sorry to have missed you with parcel {parcel}.
+    casual: Sorry we missed you with parcel {parcel}.
+  no_access:
+    formal: We are sorry, our driver could not reach your door with parcel {parcel}.
+    casual: Sorry, we couldn't get to your door with parcel {parcel}.
+  address:
+    formal: We are sorry, we could not find the address for parcel {parcel}.
+    casual: Sorry, we couldn't find the address for parcel {parcel}.
+  unit:
+    formal: We are sorry, the address for parcel {parcel} has no unit number.
+    casual: Sorry, the address for parcel {parcel} is missing a unit number.
+  scuffed:
+    formal: We are sorry, the packaging of parcel {parcel} has minor damage.
+    casual: Sorry, the packaging of parcel {parcel} has some minor damage.
+  damaged:
+    formal: "We sincerely apologize: parcel {parcel} was damaged in transit."
+    casual: We're really sorry, parcel {parcel} was damaged on the way.
+  refused:
+    formal: Parcel {parcel} was declined at the door. We are sorry for any trouble.
+    casual: Parcel {parcel} was turned down at the door. Sorry for any trouble.
+  delayed:
+    formal: "We apologize: parcel {parcel} has been delayed."
+    casual: Sorry, parcel {parcel} is delayed.
+  spoiled:
+    formal: We are sorry, we could not deliver parcel {parcel} while it was fresh.
+    casual: Sorry, we couldn't get parcel {parcel} to you while it was fresh.
+  lost:
+    formal: "We sincerely apologize: we cannot locate parcel {parcel}."
+    casual: We're really sorry, we can't find parcel {parcel}.
+  problem:
+    formal: "We apologize: there was a problem delivering parcel {parcel}."
+    casual: Sorry, we hit a problem delivering parcel {parcel}.
+  answered:
+    formal: Thank you for your reply about parcel {parcel}.
+    casual: Thanks for your reply about parcel {parcel}.
+  no_answer:
+    formal: We are sorry not to have heard from you about parcel {parcel}.
+    casual: Sorry, we didn't hear back about parcel {parcel}.
+  not_collected:
+    formal: We are sorry, parcel {parcel} was not collected in time.
+    casual: Sorry, parcel {parcel} wasn't picked up in time.
+  signature_needed: We came with parcel {parcel}, but someone must be there to sign for it.
+  business_closed: We came with parcel {parcel}, but the business was closed.
+  no_safe_place: We came with parcel {parcel}, but found no safe place to leave it.
+  payment_due: We came with parcel {parcel}, but a payment is due on delivery. Please have it ready.
+  not_attempted:
+    formal: We are sorry, we were not able to bring parcel {parcel} to your door.
+    casual: Sorry, we didn't make it to your door with parcel {parcel}.
+  weather:
+    formal: "We apologize: parcel {parcel} has been delayed by the weather."
+    casual: Sorry, parcel {parcel} is delayed by the weather.
+  requested_day: We have your request to deliver parcel {parcel} later.
+  awaiting_pickup: Parcel {parcel} is to be collected from a pickup point.
+  ready_for_pickup: Parcel {parcel} is ready to collect.
+  moved: We were told that you have moved, or are not known at the address for parcel {parcel}.
+  customs_processing: Parcel {parcel} is with customs. You do not need to do anything.
+  customs_action: Customs needs something from you to release parcel {parcel}. Please contact the carrier.
+  returning: Parcel {parcel} is on its way back to the sender.
+  not_received: We are sorry to hear that you have not received parcel {parcel}.
+  promise_missed: We are sorry, parcel {parcel} did not reach you on the day that we told you.
+
+# The second: what we are doing about it.
+promised:
+  redeliver:
+    formal: We will bring it again on {date}.
+    casual: We'll try again on {date}.
+  estimate:
+    formal: We now expect to deliver it on {date}.
+    casual: We now expect it to arrive {date}.
+  no_estimate:
+    formal: We have no firm date yet, and aim to deliver it on {date}.
+    casual: We don't have a firm date yet, but we're aiming for {date}.
+  ask_access:
+    formal: We are holding it. Please send us the gate or door code within {hours} hours.
+    casual: We're holding it. Send us the gate or door code within {hours} hours and we'll come back.
+  ask_address:
+    formal: We are holding it. Please confirm the address and any unit number within {hours} hours.
+    casual: We're holding it. Send us the address and any unit number within {hours} hours.
+  ask_damage:
+    formal: We are holding it. Please tell us your choice within {hours} hours.
+    casual: We're holding it. Tell us what you'd like within {hours} hours.
+  locker:
+    formal: It is going to the locker at {locker_address} (open {locker_hours}). Please collect it by {date}.
+    casual: It's going to the locker at {locker_address} (open {locker_hours}). Pick it up by {date}.
+  depot_pickup:
+    formal: We will hold it at our depot for pickup until {date}, then return it to the sender.
+    casual: You can pick it up at our depot until {date}. After that it goes back to the sender.
+  checking:
+    formal: We are holding it while we look into this, and will write again once we have.
+    casual: We're holding it while we look into this, and we'll be in touch.
+  replace:
+    formal: We are arranging a replacement at no cost to you, and expect it to ship by {date}.
+    casual: We're arranging a free replacement, and it should ship by {date}.
+  return:
+    formal: It will be on its way back to the sender by {date}.
+    casual: We're returning it to the sender by {date}.
+  inspect:
+    formal: Your delivery is unchanged. Please inspect the contents when you have it, and tell us of any harm.
+    casual: Your delivery hasn't changed. Please inspect it when you have it, and tell us if anything's wrong.
+
+# Sentences that follow where they apply.
+extras:
+  depot_address: "Depot: {depot_address} (open {depot_hours})."
+  depot_unknown: Reply to ask us for the address.
+  else_returned: Otherwise it goes back to the sender.
+  else_replaced: Otherwise we will replace it.
+  credit:
+    formal: We have added a {credit} credit to your account.
+    casual: We've added a {credit} credit to your account.
+  active_credit:
+    formal: Your existing {active_credit} credit still stands.
+    casual: You still have {active_credit} in credit.
+  please_inspect:
+    formal: Please inspect it on arrival.
+    casual: Please inspect it when it arrives.
+  we_inspect:
+    formal: We will inspect it before it goes out.
+    casual: We'll inspect it before it goes out.
+  time_window:
+    formal: You may also tell us a time window that suits you.
+    casual: Or tell us a time window that suits you.
+
+choices:
+  redeliver: home redelivery
+  locker: a nearby locker
+  as_it_is: delivery as it is
+  replacement: a replacement
+
+# What goes around every message.
+frame:
+  subject: "{company}: an update on parcel {parcel}"
+  greeting:
+    formal: Dear {name},
+    casual: Hi {name},
+  greeting_no_name:
+    formal: Dear customer,
+    casual: Hi,
+  sign_off:
+    formal: Yours sincerely,
+    casual: Thanks,
+  email_choices: You can choose {choices}.
+  email_link: "Answer us here: {link}"
+  sms_choices: Reply {choices}.
+  sms_choice: "{digit} for {choice}"
+  sms_link: "{link}"
+  opt_out: Reply STOP to opt out.
+
+# Answers to a customer's own text.
+replies:
+  which_parcel: Which parcel is that for? Reply {parcels}, or ALL.
+  which_parcel_option: "{letter} for {parcel}"
+
+# The customer's page.
+page:
+  title: Your parcel
+  heading: Parcel {parcel}
+  expired_heading: This link no longer works
+  expired: It has expired, or part of it is missing. Try the link in our latest message, or reply to that message.
+  thanks: Thank you
+  arranging: We are arranging that for parcel {parcel}, and will write to confirm it.
+  heard: We have your answer about parcel {parcel}, and will write if anything changes.
+  moved_on: Things have moved on since that message, so there is nothing to choose here. You can still write to us.
+  what_would_you_like: What would you like?
+  ask_access: The gate or door code
+  ask_address: The address, with any unit number
+  ask_anything: Anything we should know?
+  send: Send
+  choice_closed: That choice is no longer open.
+  text_length: Write between 1 and {longest} characters.
+
+# Words that a model's wording may not add, since code supplies every number, amount and date.
+# A * stands for the rest of a word. A language without these lists always gets its template.
+checks:
+  numbers: two, three, four, five, six, seven, eight, nine, ten, twelve, fifteen, twenty, thirty, fifty, hundred
+  amounts: dollar, dollars, euro, euros, pound, pounds, refund*, credit*, discount*, voucher*, coupon*, gift
+  dates: >-
+    monday, tuesday, wednesday, thursday, friday, saturday, sunday, today, tonight, tomorrow, noon, weekend,
+    january, february, march, april, in may, by may, of may, june, july, august, september, october, november, december
+  # One of these before a period is a date too: "next week".
+  before_periods: next, this, a, an, one, next business, this business, a business, one business
+  periods: hour, day, week, month, morning, afternoon, evening
+  # One of these before a keyword tells the customer to send it: "reply CANCEL".
+  before_keywords: reply, text, send, answer
+  keywords: cancel, end, quit, stop, yes
+  # These show that the wording is in this language.
+  common: the, we, you, your, it, is, to, and, for, with, our, sorry, parcel, please
