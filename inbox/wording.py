@@ -2,11 +2,11 @@
 
 from datetime import datetime, tzinfo
 
-from playbook.vocabulary import Resolution, Step
+from playbook.vocabulary import ActionKind, Resolution, Step
 from rules.advice import DecidedBy
 from rules.events import ActionRequested
 from rules.policy.plan import Disposition
-from rules.terms import DESK, ActionKind
+from rules.terms import DESK
 from rules.timeline import words
 
 # Only names that do not read well as they are.

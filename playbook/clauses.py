@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from datetime import time
 from typing import NamedTuple
 
-from playbook.schema import Citation, Policy, PriorityRule, Row, RowChange, Trigger
+from playbook.rows import Row, RowChange
+from playbook.schema import Citation, Policy, PriorityRule, Trigger
 from playbook.vocabulary import Oversight
 
 PRIORITY_CLAUSE = "P"
@@ -48,6 +49,7 @@ def _unfilled(policy: Policy) -> Iterator[tuple[str, str]]:
     ranks = (f"{priority} for {_priority_text(rule)}" for priority, rule in policy.priorities.items())
     yield PRIORITY_CLAUSE, f"Priority is {'; '.join(ranks)}; else P4."
     yield from ((row.clause, _row_text(row)) for row in policy.situations.values())
+    yield from ((reason.row.clause, _row_text(reason.row)) for reason in policy.reasons.values() if reason.row)
     yield from ((trigger.clause, _trigger_text(trigger)) for trigger in policy.triggers.values())
     yield from ((veto.clause, veto.text) for veto in policy.vetoes.values())
     for section in policy.sections:

@@ -38,6 +38,7 @@ triage:
   perishable_delay_hours: 4
   perishable_wait_hours: 24
   fragile_damage_is_worse: true
+  replace_up_to_value: 500
   # Where situations overlap, the first of these gives the resolution.
   precedence: [injection, lost, refusal, damage, address, attempt, delay]
   clauses:
@@ -62,6 +63,7 @@ triage:
       A person decides when a perishable would wait more than {perishable_wait_hours} hours on a hold
       or over a weekend.
     T8: A person decides when doubt changes the outcome, when agents disagree, or when the case's budget is spent.
+    T9: A person decides whether to replace a parcel whose value is over {replace_up_to_value}.
 
 # The first priority with any match applies; the rest are P4.
 priorities:
@@ -242,6 +244,7 @@ deadlines:
   locker_pickup_business_days: 3
   stalled_business_days: 3
   silent_feed_working_hours: 2
+  abandon_days: 30
   clauses:
     D1: >-
       A blocking work order is due in {blocking_minutes} minutes, anything P1 in {urgent_minutes} minutes and
@@ -251,6 +254,35 @@ deadlines:
     D4: >-
       A shipment with no scan for {stalled_business_days} business days is stalled, and a feed silent for
       {silent_feed_working_hours} working hours is down. Each is a notice.
+    D5: A stall's notice comes back until the parcel moves. After {abandon_days} days its case is closed as abandoned.
+    D6: A promised day that ends with no attempt or delivery is a notice, and the customer is told once.
+
+# What a customer may ask for without a person.
+instructions:
+  days_ahead: 14
+  leave_up_to_value: 200
+  clauses:
+    I1: >-
+      A customer may choose a working day within {days_ahead} days, outside any incident, that a perishable can
+      wait for. A person decides on any other day, on a new address, and on a return asked for in free text.
+    I2: >-
+      A parcel may be left in a safe place or with a neighbour unless a signature or payment is needed,
+      it is perishable, or its value is over {leave_up_to_value}.
+
+# What is looked for across parcels.
+patterns:
+  incident_delays: 20
+  incident_minutes: 60
+  driver_attempts: 5
+  driver_minutes: 5
+  driver_zips: 3
+  clauses:
+    N1: >-
+      {incident_delays} delays of one reason in one depot or three-digit zip area within {incident_minutes} minutes
+      propose an incident. While one stands, no day inside it is promised in its scope.
+    N2: >-
+      One driver's {driver_attempts} failed attempts within {driver_minutes} minutes in {driver_zips} or more zips
+      are a notice.
 
 lockers:
   # The parcel sizes that a locker takes at each capacity status.
@@ -292,6 +324,9 @@ credits:
       for a replaced perishable. A shipment earns the largest that applies, once.
 
 messages:
+  enabled: true                       # false sends customers nothing, as for a merchant that writes to them itself
+  desk_contact: null                  # a phone number or email address for the customer's page
+  order_wait_seconds: 60              # how long a message waits for the other parcels of its order
   channels: {STANDARD: SMS, PREMIUM: EMAIL, VIP: EMAIL}
   tones: {STANDARD: CASUAL, PREMIUM: FORMAL, VIP: FORMAL}
   consent_collected_upstream: false   # true makes a blank sms_consent a yes

@@ -14,8 +14,10 @@ from pydantic_core import ErrorDetails
 
 from playbook.calendar import public_holidays
 from playbook.clauses import each_clause
+from playbook.merging import merged
+from playbook.reasons import REQUIRED, Handling
 from playbook.schema import Policy
-from playbook.wording.validation import policy_wording_faults
+from playbook.wording.validation import names_a_cause, policy_wording_faults
 
 MAX_POLICY_BYTES = 256 * 1024
 MAX_POLICY_DEPTH = 12
@@ -45,18 +47,21 @@ def load_policy(path: Path | None = None) -> Policy:
 def policy_with(overrides: Mapping[str, Any]) -> Policy:
     """The default policy with these keys changed."""
     try:
-        policy = Policy.model_validate(_merge(_defaults(), overrides))
+        policy = Policy.model_validate(merged(_defaults(), overrides))
     except ValidationError as error:
         raise PolicyError("; ".join(map(_name_the_key, error.errors()))) from None
     _check_calendar(policy)
     _check_clauses(policy)
     _check_wording(policy)
+    _check_reasons(policy)
+    _check_merchants(policy, overrides)
     return policy
 
 
 @cache
 def _defaults() -> dict[str, Any]:
-    return dict(yaml.safe_load(files("playbook").joinpath("default.yaml").read_bytes()))
+    parts = (files("playbook").joinpath(name).read_bytes() for name in ("default.yaml", "reasons.yaml"))
+    return dict(yaml.safe_load(b"".join(parts)))
 
 
 def _parse(content: bytes) -> Mapping[str, Any]:
@@ -92,12 +97,6 @@ class _UniqueKeys(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def _merge(base: Any, change: Any) -> Any:
-    if isinstance(base, Mapping) and isinstance(change, Mapping):
-        return {**base, **{key: _merge(base.get(key), value) for key, value in change.items()}}
-    return change
-
-
 def _name_the_key(error: ErrorDetails) -> str:
     *parents, last = [str(part) for part in error["loc"] if part != "[key]"]
     key = ".".join([*parents, last])
@@ -119,6 +118,27 @@ def _check_calendar(policy: Policy) -> None:
 def _check_wording(policy: Policy) -> None:
     if faults := list(dict.fromkeys(policy_wording_faults(policy))):
         raise PolicyError("; ".join(faults))
+
+
+def _check_reasons(policy: Policy) -> None:
+    for name, reason in policy.reasons.items():
+        if reason.wording and not names_a_cause(policy, reason.wording):
+            where = f"wording.{policy.language}.happened.{reason.wording}"
+            raise PolicyError(f"reasons.{name}.wording: there is no such wording; add {where}")
+        needed: Handling | None = REQUIRED.get(name)
+        if needed and reason.handling is not needed:
+            raise PolicyError(f"reasons.{name}.handling: the rules themselves give this reason, so it stays {needed}")
+
+
+def _check_merchants(policy: Policy, overrides: Mapping[str, Any]) -> None:
+    shared = {key: value for key, value in overrides.items() if key != "merchants"}
+    for merchant_id, changes in policy.merchants.items():
+        if "merchants" in changes:
+            raise PolicyError(f"merchants.{merchant_id}.merchants: a merchant has no merchants of its own")
+        try:
+            policy_with(merged(shared, changes))
+        except PolicyError as error:
+            raise PolicyError(f"merchants.{merchant_id}.{error}") from None
 
 
 def _check_clauses(policy: Policy) -> None:

@@ -3,11 +3,15 @@
 from datetime import date, time
 from functools import cached_property
 from hashlib import sha256
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from playbook.carriers import ANY_CARRIER, Carrier
+from playbook.merging import merged
+from playbook.reasons import Reason, ReasonName
+from playbook.rows import Amount, Count, Part, Row, Span
 from playbook.vocabulary import (
     Capacity,
     Channel,
@@ -15,11 +19,9 @@ from playbook.vocabulary import (
     Oversight,
     Package,
     Priority,
-    Resolution,
     Situation,
     Size,
     Status,
-    Step,
     Tier,
     Tone,
     Veto,
@@ -38,17 +40,7 @@ def _quoted(value: object) -> object:
     return value
 
 
-def _an_action(resolution: Resolution) -> Resolution:
-    if resolution is Resolution.NOT_APPLICABLE:
-        raise ValueError("an exception cannot resolve to N/A")
-    return resolution
-
-
 TimeOfDay = Annotated[time, BeforeValidator(_quoted)]
-Action = Annotated[Resolution, AfterValidator(_an_action)]
-Span = Annotated[float, Field(gt=0, le=10_000)]
-Count = Annotated[int, Field(gt=0, le=1_000)]
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Language = Annotated[str, Field(pattern="^[a-z]{2,3}$")]
 Entry = str | dict[str, str]  # one text, or one for each tone
 Sections = dict[str, dict[str, Entry]]
@@ -57,10 +49,6 @@ Sections = dict[str, dict[str, Entry]]
 def status_key(code: str) -> str:
     """Spell a carrier's code the one way that it is looked up."""
     return "_".join(code.upper().replace("-", " ").replace("_", " ").split())
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
 class Section(Part):
@@ -91,6 +79,7 @@ class Triage(Section):
     perishable_delay_hours: Span
     perishable_wait_hours: Span
     fragile_damage_is_worse: bool
+    replace_up_to_value: Amount
     precedence: tuple[Family, ...]
 
     @field_validator("precedence")
@@ -108,34 +97,6 @@ class PriorityRule(Part):
     packages: tuple[Package, ...] = ()
     concerns: tuple[Concern, ...] = ()
     from_attempt: Count | None = None
-
-
-class Silence(Part):
-    hours: Span
-    then: Action | None = None
-
-
-class RowChange(Part):
-    resolution: Action | None = None
-    steps: tuple[Step, ...] | None = None
-    person: Oversight | None = None
-    silence: Silence | None = None
-
-
-class Row(Part):
-    clause: str
-    when: str
-    resolution: Action
-    steps: tuple[Step, ...] = ()
-    person: Oversight = Oversight.NOBODY
-    silence: Silence | None = None
-    tiers: dict[Tier, RowChange] = {}
-    packages: dict[Package, RowChange] = {}
-
-    def as_it_applies(self, tier: Tier, package: Package) -> "Row":
-        changes = [change for change in (self.packages.get(package), self.tiers.get(tier)) if change]
-        update = {key: value for change in changes for key, value in change if value is not None}
-        return self.model_copy(update=update) if update else self
 
 
 class Trigger(Part):
@@ -162,6 +123,20 @@ class Deadlines(Section):
     locker_pickup_business_days: Count
     stalled_business_days: Count
     silent_feed_working_hours: Span
+    abandon_days: Count
+
+
+class Instructions(Section):
+    days_ahead: Count
+    leave_up_to_value: Amount
+
+
+class Patterns(Section):
+    incident_delays: Count
+    incident_minutes: Span
+    driver_attempts: Count
+    driver_minutes: Span
+    driver_zips: Count
 
 
 class Lockers(Section):
@@ -182,6 +157,9 @@ class Credits(Section):
 
 
 class Messages(Section):
+    enabled: bool
+    desk_contact: Annotated[str, Field(max_length=100)] | None
+    order_wait_seconds: Annotated[int, Field(ge=0, le=3_600)]
     channels: dict[Tier, Channel]
     tones: dict[Tier, Tone]
     consent_collected_upstream: bool
@@ -218,15 +196,36 @@ class Policy(Part):
     triage: Triage
     priorities: dict[Priority, PriorityRule]
     situations: dict[Situation, Row]
+    reasons: dict[ReasonName, Reason]
     triggers: dict[str, Trigger]
     deadlines: Deadlines
+    instructions: Instructions
+    patterns: Patterns
     lockers: Lockers
     vetoes: dict[Veto, VetoRule]
     credits: Credits
     messages: Messages
     language: Language = "en"
-    wording: dict[Language, Sections] = {}
-    citations: dict[Situation, tuple[Citation, ...]] = {}
+    wording: dict[Language, Sections] = Field(default_factory=dict)
+    citations: dict[Situation, tuple[Citation, ...]] = Field(default_factory=dict)
+    carriers: dict[str, Carrier] = Field(default_factory=dict)
+    merchants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    def carrier(self, name: str | None) -> Carrier:
+        return self.carriers.get(name or "", ANY_CARRIER)
+
+    def for_merchant(self, merchant_id: str | None) -> "Policy":
+        """An unknown merchant gets this policy as it is."""
+        if merchant_id is None or merchant_id not in self.merchants:
+            return self
+        if merchant_id not in self._by_merchant:
+            keys = merged(self.model_dump(exclude={"merchants"}), self.merchants[merchant_id])
+            self._by_merchant[merchant_id] = Policy.model_validate(keys)
+        return self._by_merchant[merchant_id]
+
+    @cached_property
+    def _by_merchant(self) -> dict[str, "Policy"]:
+        return {}
 
     @cached_property
     def statuses(self) -> dict[str, Status]:
@@ -241,4 +240,12 @@ class Policy(Part):
 
     @property
     def sections(self) -> tuple[Section, ...]:
-        return (self.triage, self.deadlines, self.lockers, self.credits, self.messages)
+        return (
+            self.triage,
+            self.deadlines,
+            self.lockers,
+            self.credits,
+            self.messages,
+            self.instructions,
+            self.patterns,
+        )

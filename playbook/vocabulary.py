@@ -78,6 +78,15 @@ class Step(Ranked):
     CREDIT = "CREDIT"
 
 
+class ActionKind(StrEnum):
+    REDELIVER = "redeliver"
+    HOLD = "hold"
+    REROUTE = "reroute"
+    REPLACE = "replace"
+    RETURN = "return"
+    CREDIT = "credit"
+
+
 class Situation(StrEnum):
     """One row of the policy's resolution table."""
 

@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 from pydantic import Field
 from pydantic_core import from_json
 
-from playbook.vocabulary import Channel, Outcome, Priority, Resolution, Status, Step, Tone, Veto
+from playbook.vocabulary import ActionKind, Channel, Outcome, Priority, Resolution, Status, Step, Tone, Veto
 from rules.advice import DecidedBy, Move, Opinion
 from rules.facts import NO_FACTS, Facts, Reading
 from rules.frozen import Frozen
 from rules.inputs import Customer, Locker
 from rules.messages.script import Choice, Promise
 from rules.policy.plan import Plan, Referral, Snapshot
-from rules.terms import ActionKind, ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict
+from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 

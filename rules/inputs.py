@@ -74,6 +74,27 @@ class Locker(Frozen):
     as_of: datetime | None = None
 
 
+class Depot(Frozen):
+    depot_id: str
+    address: str
+    operating_hours: str
+    timezone: str | None = None
+    holidays: str | None = None  # a region, as in the policy's calendar
+    closed_dates: tuple[date, ...] = ()
+    serves_zips: tuple[str, ...] = ()
+    as_of: datetime | None = None
+
+
+class Recipient(Frozen):
+    """Who a parcel is for, where a shipments list or a carrier's payload says."""
+
+    name: str | None = None
+    phone: str | None = None  # E.164
+    email: str | None = None
+    language: str | None = None
+    sms_consent: bool | None = None
+
+
 class ShipmentDetails(Frozen):
     """What a shipments import knows, for scans that leave it out."""
 
@@ -84,6 +105,16 @@ class ShipmentDetails(Frozen):
     package: Package | None = None
     size: Size | None = None
     carrier: str | None = None
+    merchant_id: str | None = None
+    order_id: str | None = None
+    depot_id: str | None = None
+    driver_id: str | None = None
+    value: float | None = None
+    signature_required: bool | None = None
+    amount_due: float | None = None
+    promised_by: date | None = None
+    replaces: str | None = None  # the shipment that this one is sent in place of
+    recipient: Recipient | None = None
 
 
 class Rejection(NamedTuple):

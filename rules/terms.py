@@ -38,15 +38,6 @@ class Verdict(StrEnum):
     OVERTAKEN = "overtaken"  # by a delivery or return, not by a person
 
 
-class ActionKind(StrEnum):
-    REDELIVER = "redeliver"
-    HOLD = "hold"
-    REROUTE = "reroute"
-    REPLACE = "replace"
-    RETURN = "return"
-    CREDIT = "credit"
-
-
 class ActionStatus(StrEnum):
     REQUESTED = "requested"
     ACCEPTED = "accepted"

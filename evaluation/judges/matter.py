@@ -6,7 +6,8 @@ This is worked out afresh and on purpose: a judge that called the resolution tab
 from dataclasses import dataclass
 from functools import cached_property
 
-from playbook.schema import Family, Policy, Row, Trigger
+from playbook.rows import Row
+from playbook.schema import Family, Policy, Trigger
 from playbook.vocabulary import AT_THE_DOOR, Concern, Package, Resolution, Situation
 from rules.facts import AddressProblem, Damage, Facts, Refusal
 from rules.inputs import Locker

@@ -6,7 +6,8 @@ from datetime import date, datetime
 
 from evaluation.gate import plan_again, was_doubted
 from evaluation.steps import doubt_is_the_readers
-from playbook.schema import Policy, Silence
+from playbook.rows import Silence
+from playbook.schema import Policy
 from playbook.vocabulary import Oversight, Priority, Resolution, Step
 from rules.events import Decided
 from rules.frozen import Frozen

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playbook.vocabulary import Channel, Resolution, Status, Step
+from playbook.vocabulary import ActionKind, Channel, Resolution, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.cases.effects import is_held, keep_slot_in, release_message, request, stand_down
@@ -16,7 +16,7 @@ from rules.messages.script import Script, Wording, channel_for, choices_in, lang
 from rules.policy.plan import Disposition, Plan
 from rules.policy.table import redirected
 from rules.policy.vetoes import broken_vetoes
-from rules.terms import ActionKind, Ending
+from rules.terms import Ending
 
 _ACTIONS = {
     Resolution.RESCHEDULE: ActionKind.REDELIVER,

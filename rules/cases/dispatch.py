@@ -1,12 +1,13 @@
 """Dispatch's answer to an action."""
 
+from playbook.vocabulary import ActionKind
 from rules import events as e
 from rules.cases.effects import keep_slot_in, release_message, withdraw_message
 from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import refer_to_person
 from rules.commands import ReportAction
 from rules.policy.escalation import DISPATCH_REFUSED
-from rules.terms import ActionKind, ActionStatus, Ending
+from rules.terms import ActionStatus, Ending
 
 
 def report_action(update: CaseUpdate, report: ReportAction) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from playbook.vocabulary import Priority, Status
+from playbook.vocabulary import ActionKind, Priority, Status
 from rules import events as e
 from rules.cases.state import Message
 from rules.cases.update import CaseUpdate
-from rules.terms import ActionKind, ActionStatus, MessageStatus
+from rules.terms import ActionStatus, MessageStatus
 
 _OWED_WHATEVER_HAPPENS = frozenset({ActionKind.CREDIT, ActionKind.REPLACE})
 DIVERSIONS = frozenset({ActionKind.HOLD, ActionKind.REROUTE, ActionKind.RETURN})

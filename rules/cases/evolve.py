@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
-from playbook.vocabulary import Outcome, Resolution, Status
+from playbook.vocabulary import ActionKind, Outcome, Resolution, Status
 from rules import events as e
 from rules.advice import Move, Spend
 from rules.cases.state import Action, Case, Message, Shipment, WorkOrder
-from rules.terms import ActionKind, ActionStatus, Ending, Timer
+from rules.terms import ActionStatus, Ending, Timer
 from rules.tracking.history import Progress, TrackedScan
 
 Changes = dict[str, Any]

@@ -1,6 +1,6 @@
 """A person's ruling on a work order."""
 
-from playbook.vocabulary import Resolution, Veto
+from playbook.vocabulary import ActionKind, Resolution, Veto
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.cases.carrying_out import Voice, carry_out, redirecting_decision
@@ -11,7 +11,7 @@ from rules.cases.work_orders import MAX_COMMENT_LENGTH, order_as_shown
 from rules.commands import RefusedError, RuleOnWorkOrder, StaleError
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.policy.plan import REDELIVER, Disposition
-from rules.terms import ActionKind, Ending, Verdict
+from rules.terms import Ending, Verdict
 
 
 def rule(update: CaseUpdate, ruling: RuleOnWorkOrder) -> None:

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from playbook.schema import Deadlines
-from playbook.vocabulary import Oversight, Priority
+from playbook.vocabulary import ActionKind, Oversight, Priority
 from rules import commands as c
 from rules import events as e
 from rules.cases.effects import is_in_our_hands, request, stand_down
@@ -11,7 +11,7 @@ from rules.cases.state import WorkOrder
 from rules.cases.update import CaseUpdate
 from rules.policy.escalation import STILL_BLOCKED
 from rules.policy.plan import Referral, strongest
-from rules.terms import ActionKind, Verdict
+from rules.terms import Verdict
 
 MAX_COMMENT_LENGTH = 2_000
 

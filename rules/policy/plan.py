@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from playbook.schema import Silence
+from playbook.rows import Silence
 from playbook.vocabulary import Oversight, Package, Priority, Resolution, Situation, Size, Step, Tier
 from rules.frozen import Frozen
 from rules.inputs import Locker

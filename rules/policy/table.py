@@ -3,7 +3,8 @@
 from datetime import date, timedelta
 
 from playbook.calendar import add_business_days, is_business_day, local_day
-from playbook.schema import Policy, Row
+from playbook.rows import Row
+from playbook.schema import Policy
 from playbook.vocabulary import AT_THE_DOOR, Oversight, Package, Resolution, Situation, Step
 from rules.facts import Damage, Facts, Reading
 from rules.policy.credits import credit_due

@@ -9,9 +9,9 @@ from typing import ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from playbook.vocabulary import Priority, Resolution, Situation, Step
+from playbook.vocabulary import ActionKind, Priority, Resolution, Situation, Step
 from rules.advice import DecidedBy
-from rules.terms import ActionKind, Verdict
+from rules.terms import Verdict
 from streams.kafka.cluster import Topic
 
 
