@@ -1,5 +1,6 @@
-"""Two independent readers turn a status and its note into facts, and say where they are unsure."""
+"""Local readers find the reasons that a note gives, and say where they are unsure."""
 
-from rules.notes.reader import carries_instructions, read_note
+from rules.notes.answers import Answer
+from rules.notes.reader import carries_instructions, likely_reasons, read_note
 
-__all__ = ["carries_instructions", "read_note"]
+__all__ = ["Answer", "carries_instructions", "likely_reasons", "read_note"]

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from playbook.vocabulary import EXCEPTION_STATUSES, Status
 from rules.facts import NOTHING_READ, Facts, Reading, Rival
+from rules.notes import answers as named
 from rules.notes.chances import Answer, likely_answers
 from rules.notes.classifier import Classifier, shipped
 from rules.notes.hours import delay_hours
@@ -69,3 +70,47 @@ def _reading(status: Status, answers: list[Answer], lengths: dict[float | None, 
     likeliest = sorted(others, key=chances.__getitem__, reverse=True)[:_MOST_RIVALS]
     rivals = (Rival(facts=f, chance=round(chances[f], 2)) for f in likeliest if chances[f] >= _LEAST_CHANCE)
     return Reading(facts=facts, rivals=tuple(rivals))
+
+
+_NAMES = {
+    "damage:severe": "severe_damage",
+    "damage:moderate": "moderate_damage",
+    "damage:minor": "minor_damage",
+    "damage:unknown": "unknown_damage",
+    "address:uninhabitable": "address_uninhabitable",
+    "address:unit_missing": "unit_missing",
+    "address:not_found": "address_not_found",
+    "refused:not_ordered": "not_ordered",
+    "refused:other": "refused",
+    "delayed": "delay",
+}
+
+
+@lru_cache(maxsize=32_768)
+def likely_reasons(status: Status, note: str) -> tuple[named.Answer, ...]:
+    """Likeliest first, and never empty."""
+    if status not in EXCEPTION_STATUSES:
+        return _routine_reasons(status, split_routine(note))
+    words = split_words(note)
+    if set(words) == {BREAK}:
+        return named.ADDS_NOTHING
+    answers = likely_answers(shipped(), status, words)
+    return _named(answers, delay_hours(fold(note)) if _may_be_late(status, answers) else _NO_LENGTH)
+
+
+@lru_cache(maxsize=32_768)
+def _routine_reasons(status: Status, words: Words) -> tuple[named.Answer, ...]:
+    answers = likely_answers(shipped(), status, words)
+    if sum(chance for labels, chance in answers if labels) < _SUSPICIOUS:
+        return named.ADDS_NOTHING
+    return _named(sorted(answers, key=lambda answer: not answer.labels), _NO_LENGTH)
+
+
+def _named(answers: list[Answer], lengths: dict[float | None, float]) -> tuple[named.Answer, ...]:
+    first, *rivals = (
+        named.Answer(frozenset(_NAMES.get(label, label) for label in labels), hours, chance * share)
+        for labels, chance in answers
+        for hours, share in lengths.items()
+    )
+    rivals.sort(key=lambda rival: -rival.chance)
+    return first, *(rival for rival in rivals[:_MOST_RIVALS] if rival.chance >= _LEAST_CHANCE)
