@@ -10,6 +10,7 @@ SCAN_COLUMNS = (
     *("shipment_id", "timestamp", "status_code", "status_description", "customer_id", "delivery_address", "zip_code"),
     *("package_type", "package_size", "attempt_number", "is_duplicate_scan", "event_id", "carrier"),
     *("reason", "merchant_id", "order_id", "depot_id", "driver_id", "estimated_delivery", "pickup_point", "pickup_by"),
+    "carrier_code",
 )
 
 
@@ -37,11 +38,15 @@ class Scan(NamedTuple):
     estimated_delivery: date | None = None
     pickup_point: str | None = None
     pickup_by: date | None = None  # the last day to collect it there
+    code: str | None = None  # the carrier's own, as its table spells it
+    as_written: tuple[str | None, str | None] | None = None  # the zip and the carrier, if either was since improved on
     warnings: tuple[str, ...] = ()  # assumptions made in normalising it
 
     def as_fields(self) -> dict[str, str | int | bool]:
         """The row that normalises to this scan."""
-        values: list[Any] = [value.isoformat() if isinstance(value, date) else value for value in self[:-1]]
+        zip_code, carrier = self.as_written or (self.zip_code, self.carrier)
+        written = self._replace(zip_code=zip_code, carrier=carrier)[: len(SCAN_COLUMNS)]
+        values: list[Any] = [value.isoformat() if isinstance(value, date) else value for value in written]
         return {column: value for column, value in zip(SCAN_COLUMNS, values, strict=True) if value not in (None, "")}
 
 

@@ -111,10 +111,11 @@ def _tracked(command: RecordScan, digest: Digest) -> TrackedScan:
 
 def _whole(scan: Scan) -> str:
     """Stored digests are made of exactly this text: change it, and old scans are no longer known as repeats."""
+    zip_code, carrier = scan.as_written or (scan.zip_code, scan.carrier)
     return (
         f"{scan.at.timestamp()}\x1f{scan.status!s}\x1f{scan.note}\x1f{scan.customer_id}\x1f{scan.address}\x1f"
-        f"{scan.zip_code}\x1f{scan.package!s}\x1f{scan.size!s}\x1f{scan.attempt_number}\x1f"
-        f"{scan.flagged_duplicate}\x1f{scan.event_id}\x1f{scan.carrier}"
+        f"{zip_code}\x1f{scan.package!s}\x1f{scan.size!s}\x1f{scan.attempt_number}\x1f"
+        f"{scan.flagged_duplicate}\x1f{scan.event_id}\x1f{carrier}"
     )
 
 

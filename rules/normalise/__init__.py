@@ -2,7 +2,8 @@
 
 from rules.normalise.errors import UnreadableError
 from rules.normalise.messages import parse_object, rejection
-from rules.normalise.normaliser import Normaliser, Parsed
+from rules.normalise.normaliser import Normaliser
+from rules.normalise.reference import Parsed
 from rules.normalise.times import DateOrder
 
 __all__ = ["DateOrder", "Normaliser", "Parsed", "UnreadableError", "parse_object", "rejection"]

@@ -12,6 +12,7 @@ REQUIRED = {
     "scans": ("shipment_id", "timestamp", "status_code"),
     "customers": ("customer_id",),
     "lockers": ("locker_id", "address", "zip_code", "capacity_status", "operating_hours", "max_package_size"),
+    "depots": ("depot_id", "address", "operating_hours"),
     "shipments": ("shipment_id",),
 }
 

@@ -3,6 +3,7 @@
 import re
 
 MAX_QUOTED_CHARS = 48
+UNDECODED = "Some characters could not be decoded and were replaced; save the file as UTF-8."
 
 
 class UnreadableError(ValueError):

@@ -9,12 +9,14 @@ from rules.normalise.errors import UnreadableError, unreadable
 from rules.normalise.text import identifier, line, word
 from rules.normalise.times import Times
 
+_FIELD_OF_COLUMN = {"carrier_code": "code"}
+
 
 class Extras:
     """Files that load today may use these headings for something else, so none of them can reject a row."""
 
     def __init__(self, policy: Policy, times: Times) -> None:
-        self._reasons = getattr(policy, "reasons", None)
+        self._reasons = policy.reasons
         self._readers: dict[str, Callable[[str, object], object]] = {
             "reason": self._reason,
             "merchant_id": identifier,
@@ -24,6 +26,7 @@ class Extras:
             "estimated_delivery": times.day,
             "pickup_point": line,
             "pickup_by": times.day,
+            "carrier_code": word,
         }
         self._columns = Columns(self._readers)
 
@@ -35,7 +38,9 @@ class Extras:
                 warnings.append(f"{column} is given twice; remove or rename one of the two columns. It was left out.")
                 continue
             try:
-                values[column] = self._readers[column](column, fields[headings[0]])
+                values[_FIELD_OF_COLUMN.get(column, column)] = (
+                    self._readers[column](column, fields[headings[0]]) or None
+                )
             except UnreadableError as error:
                 warnings.append(f"{error} It was left out.")
         return values
@@ -45,6 +50,6 @@ class Extras:
         if not text:
             return None
         name = column_name(text)
-        if self._reasons is not None and name not in self._reasons:
+        if name not in self._reasons:
             raise unreadable(column, text, "is not known; use one under reasons in the playbook")
         return name

@@ -13,6 +13,7 @@ MAX_ID_CHARS = 128  # and any code, number or date
 MAX_ATTEMPT = 99
 MAX_NUMBER = 1_000_000
 MAX_SERVED_ZIPS = 500
+MAX_CLOSED_DATES = 300
 
 YEARS = range(2000, 2100)
 MAX_AHEAD = timedelta(days=1)

@@ -1,4 +1,4 @@
-"""Files of customers, lockers and shipments."""
+"""Files of customers, lockers, depots and shipments."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,7 +10,7 @@ from rules.normalise import Normaliser, Parsed, UnreadableError, rejection
 from rules.normalise.columns import REQUIRED
 from streams.files.rows import read_rows
 
-Kind = Literal["customers", "lockers", "shipments"]
+Kind = Literal["customers", "lockers", "depots", "shipments"]
 
 
 def read_reference(

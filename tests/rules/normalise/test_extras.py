@@ -17,14 +17,15 @@ EXTRAS = {
     "Estimated Delivery": "2026-03-05",
     "pickup_point": "Millrace Pharmacy",
     "pickup_by": "12 March 2026",
+    "Carrier Code": "007",
 }
-READ = ("business_closed", "M1", "70412", "D2", "V3", date(2026, 3, 5), "Millrace Pharmacy", date(2026, 3, 12), ())
+READ = ("business_closed", "M1", "70412", "D2", "V3", date(2026, 3, 5), "Millrace Pharmacy", date(2026, 3, 12), "007")
 NORMALISER = Normaliser(default_policy())
 
 
 def test_each_extra_column_reaches_its_field_and_survives_a_retry():
     scan = NORMALISER.scan(ROW | EXTRAS, NOW)
-    assert scan[-len(READ) :] == READ
+    assert scan[scan._fields.index("reason") :][: len(READ)] == READ
     assert NORMALISER.scan(scan.as_fields(), NOW) == scan
 
 
