@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from inbox.decisions import DecisionShown, decisions_in
 from ledger.core.log import Entry
 from ledger.core.store import Dossier, Ledger
 from ledger.queries import precedents
@@ -16,7 +17,7 @@ from playbook.vocabulary import Channel, Outcome
 from rules import events as e
 from rules.advice import Move, View
 from rules.cases.preview import Option, Preview, options, preview
-from rules.cases.state import Message, Shipment
+from rules.cases.state import Message
 from rules.cases.update import snapshot_of
 from rules.inputs import Locker
 from rules.messages.script import open_channels
@@ -48,12 +49,6 @@ class Line(NamedTuple):
     headline: str
     quote: str | None
     is_milestone: bool
-
-
-def glance(state: Shipment) -> str:
-    """Differs once someone looking at the case should look again."""
-    order = state.open_order
-    return f"{state.revision}:{order.assignee or ''}" if order else str(state.revision)
 
 
 @dataclass
@@ -154,20 +149,16 @@ class CaseFile:
         events = (entry.event for entry in self.history)
         return [Said(each.at, each.by, tell(each).quote) for each in events if isinstance(each, e.Commented)]
 
-    @property
-    def closing_reason(self) -> str | None:
-        closings = (entry.event for entry in reversed(self.history) if isinstance(entry.event, e.WorkOrderClosed))
-        return next((tell(closing).quote for closing in closings), None)
+    @cached_property
+    def decisions(self) -> list[DecisionShown]:
+        if self.case is None:
+            return decisions_in(entry.event for entry in self.history)
+        return decisions_in(self._of_this_case)
 
-    @property
+    @cached_property
     def timeline(self) -> list[Line]:
-        """Newest first. A scan is dated as it was made, and the rest as it was logged."""
-        return [
-            Line(
-                event.at if isinstance(event, e.ScanRecorded) else logged, *tell(event), isinstance(event, _MILESTONES)
-            )
-            for _, logged, event in reversed(self.history[-MAX_TIMELINE:])
-        ]
+        """Newest first."""
+        return [self._line(entry) for entry in reversed(self.history[-MAX_TIMELINE:])]
 
     @cached_property
     def other_cases(self) -> list[OtherCase]:
@@ -193,6 +184,13 @@ class CaseFile:
     @property
     def _of_this_case(self) -> list[e.Event]:
         return [entry.event for entry in self._entries_of_this_case]
+
+    def _line(self, entry: Entry) -> Line:
+        """A scan is dated as it was made, and the rest as it was logged."""
+        event = entry.event
+        at = event.at if isinstance(event, e.ScanRecorded) else entry.recorded_at
+        headline, quote = tell(event, self.ledger.policy.calendar.timezone)
+        return Line(at, headline, quote, isinstance(event, _MILESTONES))
 
     def _exchanges(self) -> Iterator[Exchange]:
         for _, recorded_at, event in self.history:

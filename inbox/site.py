@@ -11,13 +11,15 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from inbox import wording
-from inbox.casefile import glance
 from inbox.logins import Logins
 from ledger.core.intake import Intake
 from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from playbook.clauses import each_clause
 from rules import timeline
+from rules.cases.work_orders import MAX_COMMENT_LENGTH
+from rules.labels import label, without_codes
+from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.messages.sms import segments
 from rules.terms import DESK
 
@@ -60,11 +62,11 @@ class Site:
     def _filters(self) -> dict[str, Callable[..., Any]]:
         policy = self.ledger.policy
         return {
-            "label": wording.label,
+            "label": label,
             "agent": wording.agent_name,
-            "disposition": wording.disposition_title,
-            "steps": wording.further_steps,
-            "action": partial(wording.action_in_words, currency=policy.currency_symbol),
+            "disposition": timeline.disposition_title,
+            "steps": timeline.further_steps,
+            "action": partial(timeline.action_in_words, currency=policy.currency_symbol),
             "span": wording.span,
             "time_left": wording.time_left,
             "moment": lambda at: wording.moment(at, policy.calendar.timezone, self.ledger.clock()),
@@ -72,10 +74,10 @@ class Site:
             "counted": wording.counted,
             "number": "{:,}".format,
             "cost": wording.cost,
-            "decider": wording.decider,
+            "decider": timeline.decider,
             "subject": wording.subject,
             "segments": segments,
-            "glance": glance,
+            "answer": timeline.answer_in_words,
             "facts": timeline.facts_in_words,
         }
 
@@ -85,9 +87,10 @@ class Site:
             "url": url,
             "shipment_url": shipment_url,
             "policy": policy,
-            "clauses": dict(each_clause(policy)),
+            "clauses": {clause: without_codes(text) for clause, text in each_clause(policy)},
             "citations": {policy.situations[name].clause: cited for name, cited in policy.citations.items()},
             "rehearsal": self.intake.mode is Mode.REHEARSAL,
+            "limits": {"comment": MAX_COMMENT_LENGTH, "message": MAX_EMAIL_LENGTH},
             "assets": _assets_version(),
         }
 

@@ -1,5 +1,6 @@
 """One request for a page: who makes it, whether it is really theirs, and the ways to answer it."""
 
+import re
 from dataclasses import dataclass
 from hmac import compare_digest
 from http import HTTPStatus
@@ -11,8 +12,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic import AfterValidator
 
-from inbox.site import Site
-from ledger.access.accounts import User
+from inbox.site import Site, url
+from ledger.access.accounts import User, new_token
 
 SESSION_COOKIE = "parceldesk_session"
 NEWS_COOKIE = "parceldesk_news"
@@ -20,6 +21,12 @@ NEWS_COOKIE = "parceldesk_news"
 # PostgreSQL cannot hold a NUL, and browsers send every line break as CRLF.
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").replace("\r\n", "\n"))]
 Field = Annotated[Text, Form()]
+
+_OUR_OWN_PAGE = re.compile(r"/(?:[\w-][\w/-]*)?(?:\?\S*)?")
+
+
+def within_the_site(address: str) -> str:
+    return address if _OUR_OWN_PAGE.fullmatch(address) else "/"
 
 
 class PageError(Exception):
@@ -58,14 +65,32 @@ class Visit:
     def is_htmx(self) -> bool:
         return "HX-Request" in self.request.headers
 
+    @property
+    def came_from(self) -> str:
+        """The page whose link or form led here."""
+        referrer = urlsplit(self.request.headers.get("Referer", ""))
+        return within_the_site(f"{referrer.path}?{referrer.query}".removesuffix("?"))
+
     def fragment(self, template: str, status: int = HTTPStatus.OK, **context: Any) -> Response:
         given = {"user": self.user, "csrf": self.csrf_token, "now": self.site.ledger.clock(), **context}
         return HTMLResponse(self.site.templates.get_template(template).render(given), status)
 
     def page(self, template: str, status: int = HTTPStatus.OK, **context: Any) -> Response:
-        response = self.fragment(template, status, **{"news": self._news(), "problem": None, **context})
+        """The answer to a form gives its `address`: where Back and a reload find this page again."""
+        usual = {"news": self._news(), "problem": None, "address": None}
+        response = self.fragment(template, status, **usual | context)
         if NEWS_COOKIE in self.request.cookies:
             response.delete_cookie(NEWS_COOKIE)
+        return response
+
+    def login_page(self, status: HTTPStatus, wanted: str, name: str = "", problem: str | None = None) -> Response:
+        is_new = not self.session
+        self.session = self.session or new_token()
+        form = {"next": wanted, "name": name, "nobody": not self.site.logins.users()}
+        address = url("/login", next=wanted != "/" and wanted)
+        response = self.page("login.html", status, user=None, problem=problem, address=address, **form)
+        if is_new:
+            self.set_cookie(response, SESSION_COOKIE, self.session)
         return response
 
     def go_to(self, address: str, news: str | None = None) -> Response:
@@ -110,7 +135,7 @@ async def from_our_own_form(visit: Anyone) -> None:
     token = str((await request.form()).get("csrf", ""))
     from_elsewhere = request.headers.get("Sec-Fetch-Site", "same-origin") not in ("same-origin", "none")
     if from_elsewhere or not visit.session or not compare_digest(token.encode(), visit.csrf_token.encode()):
-        raise PageError(HTTPStatus.FORBIDDEN, "That form has expired. Go back, reload the page and try again.")
+        raise PageError(HTTPStatus.FORBIDDEN, "That form has expired. Go back and try again: what you typed is kept.")
 
 
 async def logged_in(visit: Anyone) -> Visit:

@@ -1,13 +1,49 @@
 """Events in a dispatcher's words, for `explain` and the inbox's timeline."""
 
 from collections.abc import Iterable
+from datetime import UTC, tzinfo
 from typing import NamedTuple
 
-from playbook.vocabulary import Outcome
+from playbook.vocabulary import ActionKind, Outcome, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.facts import Facts
+from rules.labels import label
+from rules.labels import words as words
 from rules.policy.plan import Disposition, Referral
+from rules.terms import ActionStatus, Timer, Verdict
+
+_DECIDERS = {
+    DecidedBy.RULES: "the policy",
+    DecidedBy.MODEL: "the agents",
+    DecidedBy.FALLBACK: "the policy, with no model to ask",
+    DecidedBy.PERSON: "a person",
+    DecidedBy.CUSTOMER: "the customer",
+    DecidedBy.DEADLINE: "a deadline",
+}
+_ACTIONS = {
+    ActionKind.REDELIVER: "redeliver",
+    ActionKind.HOLD: "hold it",
+    ActionKind.REROUTE: "take it to",
+    ActionKind.REPLACE: "send a replacement",
+    ActionKind.RETURN: "return it",
+    ActionKind.CREDIT: "credit",
+}
+_ANSWERS = {
+    ActionStatus.REQUESTED: "Dispatch has not answered yet",
+    ActionStatus.ACCEPTED: "Dispatch accepted",
+    ActionStatus.RECORDED: "Recorded, with no dispatch webhook to send it to",
+    ActionStatus.REFUSED: "Dispatch refused",
+    ActionStatus.WITHDRAWN: "Withdrawn before dispatch had it",
+}
+_DEADLINES = {
+    Timer.ANSWER: "the customer's answer",
+    Timer.LOCKER_PICKUP: "collection from the locker",
+    Timer.DEPOT_HOLD: "the hold at the depot",
+    Timer.WORK_ORDER: "the work order",
+    Timer.STALL: "the next scan",
+}
+_PART_OF_A_HOLD = (Step.HOLD_AT_DEPOT, Step.ASK_CUSTOMER)
 
 
 class Telling(NamedTuple):
@@ -15,11 +51,45 @@ class Telling(NamedTuple):
     quote: str | None = None  # someone's own words, if they have not been erased
 
 
-def words(name: str) -> str:
-    return name.replace("_", " ").lower()
+def decider(by: DecidedBy) -> str:
+    return _DECIDERS[by]
+
+
+def disposition_title(disposition: Disposition) -> str:
+    if disposition.holds and disposition.asks:
+        return "Hold and ask the customer"
+    if disposition.holds:
+        return "Hold at the depot"
+    if disposition.locker_id:
+        return f"Send to locker {disposition.locker_id}"
+    return label(disposition.resolution)
+
+
+def further_steps(disposition: Disposition) -> str:
+    """Those that its title does not name."""
+    named = _PART_OF_A_HOLD if disposition.holds else ()
+    return ", ".join(words(step) for step in disposition.steps if step not in named)
+
+
+def action_in_words(action: e.ActionRequested, currency: str = "") -> str:
+    parts = [_ACTIONS[action.kind]]
+    if action.locker_id:
+        parts.append(action.locker_id)
+    if action.amount:
+        parts.append(f"{currency}{action.amount:g}")
+    if action.by and action.kind not in (ActionKind.HOLD, ActionKind.REROUTE):
+        parts.append(f"by {action.by:%a %b} {action.by.day}")
+    if action.steps:
+        parts.append(f"({', '.join(map(words, action.steps))})")
+    return " ".join(parts)
+
+
+def answer_in_words(status: ActionStatus) -> str:
+    return _ANSWERS[status]
 
 
 def disposition_in_words(disposition: Disposition) -> str:
+    """With the resolution's own code, as records give it."""
     place = f" {disposition.locker_id}" if disposition.locker_id else ""
     steps = f" ({', '.join(map(words, disposition.steps))})" if disposition.steps else ""
     return f"{disposition.resolution}{place}{steps}"
@@ -38,18 +108,20 @@ def facts_in_words(facts: Facts) -> list[str]:
     return [words(name) if value is True else f"{words(name)}: {words(value)}" for name, value in said.items()]
 
 
-def tell(event: e.Event) -> Telling:
+def tell(event: e.Event, zone: tzinfo = UTC) -> Telling:
     texts = event.texts or {}
     quotes = (texts.get(name) for name in ("note", "reply", "comment", "reason", "details"))
     if isinstance(event, e.MessageDrafted):
-        return Telling(f"{event.channel} drafted, {words(event.tone)}", texts.get(event.channel.lower()))
-    return Telling(_headline(event), next(filter(None, quotes), None))
+        return Telling(f"{label(event.channel)} drafted, {words(event.tone)}", texts.get(event.channel.lower()))
+    return Telling(_headline(event, zone), next(filter(None, quotes), None))
 
 
-def _headline(event: e.Event) -> str:
+def _headline(event: e.Event, zone: tzinfo) -> str:
     match event:
+        case e.ScanRecorded(outcome=Outcome.ROUTINE):
+            return f"Scanned: {words(event.status)}"
         case e.ScanRecorded():
-            return f"Scanned {event.status}" + ("" if event.outcome is Outcome.ROUTINE else f" ({event.outcome})")
+            return f"Scanned: {words(event.status)} ({event.outcome})"
         case e.CaseOpened():
             return f"Case opened; the customer had {event.history} before it"
         case e.CaseClosed():
@@ -57,33 +129,40 @@ def _headline(event: e.Event) -> str:
         case e.ExceptionRaised():
             return f"Read as {event.priority}: {', '.join(facts_in_words(event.reading.facts)) or 'nothing clear'}"
         case e.Decided():
-            who = f"the {event.decided_by}" if event.decided_by is not DecidedBy.PERSON else "a person"
-            return f"{'Recommended' if event.plan.blocking else 'Decided'} by {who}: {disposition_in_words(event.plan)}"
+            verb = "Recommended" if event.plan.blocking else "Decided"
+            return f"{verb} by {decider(event.decided_by)}: {disposition_title(event.plan)}"
         case e.SlotReserved() | e.SlotReleased():
             return f"{words(event.name).capitalize()} in {event.locker_id}"
         case e.ActionRequested():
-            details = [event.kind, event.locker_id, event.amount and f"{event.amount:g}", event.by and f"by {event.by}"]
-            return f"Dispatch asked to {' '.join(str(detail) for detail in details if detail)}"
+            return f"Dispatch asked to {action_in_words(event)}"
         case e.ActionSettled():
-            return f"Action {event.status}"
+            return answer_in_words(event.status)
         case e.MessageMoved():
-            return f"{event.channel} {words(event.status)}" + (f": {event.reason}" if event.reason else "")
+            return f"{label(event.channel)} {words(event.status)}" + (f": {event.reason}" if event.reason else "")
         case e.ReplyReceived():
             return f"The customer replied: {words(event.choice or event.kind)}"
         case e.TimerSet():
-            return f"{words(event.timer).capitalize()} deadline set for {event.due_at:%Y-%m-%d %H:%M} UTC"
-        case e.TimerCancelled() | e.TimerFired():
-            return (
-                f"{words(event.timer).capitalize()} deadline {'passed' if type(event) is e.TimerFired else 'cancelled'}"
-            )
+            due = event.due_at.astimezone(zone)
+            return f"Deadline set for {_deadline(event.timer)}: {due:%b} {due.day}, {due:%H:%M %Z}"
+        case e.TimerCancelled():
+            return f"Deadline cancelled for {_deadline(event.timer)}"
+        case e.TimerFired():
+            return f"Deadline passed for {_deadline(event.timer)}"
         case e.WorkOrderRaised():
-            return f"Work order, {event.priority}: {referrals_in_words(event.referrals)}"
+            reasons = dict.fromkeys(label(referral.trigger) for referral in event.referrals)
+            return f"Work order, {event.priority}: {'; '.join(reasons)}"
         case e.WorkOrderAssigned():
             return f"{event.by} assigned the work order to {event.assignee or 'nobody'}"
         case e.WorkOrderSnoozed():
             return f"{event.by} {'snoozed' if event.until else 'woke'} the work order"
         case e.Commented():
             return f"{event.by} commented"
+        case e.WorkOrderClosed(verdict=Verdict.OVERTAKEN):
+            return "Work order closed, as it is no longer needed"
         case e.WorkOrderClosed():
             return f"Work order {event.verdict}" + (f" by {event.by}" if event.by else "")
     return words(event.name).capitalize()
+
+
+def _deadline(timer: Timer) -> str:
+    return _DEADLINES.get(timer) or words(timer)

@@ -3,7 +3,10 @@
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
+from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
 from inbox.pages import bulk, case, dashboard, login, queue, rejected, search
@@ -25,6 +28,14 @@ def add_pages(app: FastAPI, site: Site) -> None:
         return await page(scope, receive, send)
 
     app.router.default = not_found
+    app.exception_handler(HTTPStatus.METHOD_NOT_ALLOWED)(_wrong_method)
+
+
+async def _wrong_method(request: Request, error: HTTPException) -> Response:
+    """A browser that opens the address of a form is sent to the queue."""
+    if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        return RedirectResponse("/", HTTPStatus.SEE_OTHER)
+    return await http_exception_handler(request, error)
 
 
 class _Assets(StaticFiles):

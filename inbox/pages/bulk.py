@@ -6,10 +6,11 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Annotated, NamedTuple
 
-from fastapi import Form, Response
+from fastapi import Form, Query, Response
 
 from inbox.pages.queue import Place, show_queue
 from inbox.pages.routing import page_router
+from inbox.site import url
 from inbox.visits import Field, Operator, PageError, Text, Visit
 from inbox.wording import counted
 from ledger.queries import queue as orders
@@ -29,21 +30,27 @@ router = page_router()
 
 
 class Miss(NamedTuple):
-    shipment_id: str
+    order: Listed
     error: RefusedError
 
 
 @router.post("/queue/review")
-def review(visit: Operator, chosen: Chosen, queue: Field = "", everything: Field = "") -> Response:
+def ask_for_review(visit: Operator, chosen: Chosen, queue: Field = "", everything: Field = "") -> Response:
+    """The review has an address of its own, so that Back and a reload find it."""
+    if everything:
+        return visit.go_to(url("/queue/review", queue=queue, everything=1))
+    return visit.go_to(url("/queue/review", queue=queue, chosen=" ".join(chosen)))
+
+
+@router.get("/queue/review")
+def review(visit: Operator, chosen: Annotated[Text, Query()] = "", queue: Text = "", everything: Text = "") -> Response:
     """What is about to be approved. Whatever joins the queue after this page is shown is no part of it."""
     place = Place.read(queue)
-    listed = _matching(visit, place) if everything else _as_shown(visit, chosen)
-    still_open = [order for order in listed if order.closed_at is None]
-    free = [order for order in still_open if order.assignee in (None, visit.name)]
-    groups = Counter((order.blocking, order.triggers, order.recommended) for order in free)
-    left_out = {"closed": len(listed) - len(still_open), "claimed": len(still_open) - len(free)}
-    left_out["capped"] = MAX_AT_ONCE if len(listed) == MAX_AT_ONCE else 0
-    return visit.page("queue/review.html", place=place, orders=free, groups=groups.most_common(), **left_out)
+    listed = _matching(visit, place) if everything else _as_shown(visit, [chosen])
+    free, misses = _sort_out(visit, listed)
+    groups = Counter((order.blocking, order.triggers, order.recommended) for order in free).most_common()
+    capped = len(listed) == MAX_AT_ONCE
+    return visit.page("queue/review.html", place=place, orders=free, groups=groups, misses=misses, capped=capped)
 
 
 @router.post("/queue/approve")
@@ -53,8 +60,12 @@ def approve(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
         return RuleOnWorkOrder(order.shipment_id, visit.name, order.revision, verdict)
 
     listed = _as_shown(visit, chosen)
-    done = "Approved" if any(order.blocking for order in listed) else "Acknowledged"
-    return _for_each(visit, queue, listed, ruling, done)
+    misses = _apply_to_each(visit, listed, ruling)
+    # Counted from the database, so that a form sent twice gives the same true count both times.
+    agreed = _agreed_to(visit, listed)
+    verdicts = Counter(agreed.values())
+    news = " ".join(_did(verdict.capitalize(), count) for verdict, count in verdicts.most_common())
+    return _back_to_the_queue(visit, queue, news, [miss for miss in misses if miss.order.order_id not in agreed])
 
 
 @router.post("/queue/claim")
@@ -62,7 +73,7 @@ def claim(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
     def claiming(order: Listed) -> Assign:
         return Assign(order.shipment_id, visit.name, visit.name, only_if_free=True)
 
-    return _for_each(visit, queue, _as_shown(visit, chosen), claiming, "Claimed")
+    return _for_each(visit, chosen, queue, claiming, "Claimed")
 
 
 @router.post("/queue/snooze")
@@ -72,7 +83,15 @@ def snooze(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
     def snoozing(order: Listed) -> Snooze:
         return Snooze(order.shipment_id, visit.name, order.revision, until)
 
-    return _for_each(visit, queue, _as_shown(visit, chosen), snoozing, "Snoozed")
+    return _for_each(visit, chosen, queue, snoozing, "Snoozed")
+
+
+@router.post("/queue/wake")
+def wake(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
+    def waking(order: Listed) -> Snooze:
+        return Snooze(order.shipment_id, visit.name, order.revision, until=None)
+
+    return _for_each(visit, chosen, queue, waking, "Woke")
 
 
 def _matching(visit: Visit, place: Place) -> list[Listed]:
@@ -92,33 +111,63 @@ def _as_shown(visit: Visit, chosen: Sequence[str]) -> list[Listed]:
     return [order._replace(revision=int(revisions[order.order_id])) for order in listed]
 
 
+def _sort_out(visit: Visit, listed: Sequence[Listed]) -> tuple[list[Listed], list[Miss]]:
+    """Those that this person may act on without opening them, and the rest."""
+    free, misses = [], []
+    for order in listed:
+        if obstacle := _obstacle(visit, order):
+            misses.append(Miss(order, StaleError(obstacle)))
+        else:
+            free.append(order)
+    return free, misses
+
+
+def _obstacle(visit: Visit, order: Listed) -> str | None:
+    if order.closed_at:  # its shipment may have a newer one, which nobody chose
+        return f"{order.closed_by or 'A later scan'} has already closed this work order."
+    if order.assignee not in (None, visit.name):
+        return f"{order.assignee} has claimed this work order."
+    return None
+
+
 def _for_each(
-    visit: Visit, queue: str, listed: Sequence[Listed], command_for: Callable[[Listed], Command], done: str
+    visit: Visit, chosen: Sequence[str], queue: str, command_for: Callable[[Listed], Command], verb: str
 ) -> Response:
+    listed = _as_shown(visit, chosen)
+    misses = _apply_to_each(visit, listed, command_for)
+    done = len(listed) - len(misses)
+    return _back_to_the_queue(visit, queue, _did(verb, done) if done else "", misses)
+
+
+def _apply_to_each(visit: Visit, listed: Sequence[Listed], command_for: Callable[[Listed], Command]) -> list[Miss]:
+    free, misses = _sort_out(visit, listed)
+    for start in range(0, len(free), _PER_TRANSACTION):
+        batch = free[start : start + _PER_TRANSACTION]
+        results = visit.site.ledger.apply([command_for(order) for order in batch])
+        for order, applied in zip(batch, results, strict=True):
+            if isinstance(applied.error, RefusedError):
+                misses.append(Miss(order, applied.error))
+            elif applied.error:
+                raise applied.error
+    return misses
+
+
+def _agreed_to(visit: Visit, listed: Sequence[Listed]) -> dict[str, str]:
+    """The verdict on each of these that this person has approved or acknowledged, by its id."""
+    with visit.site.ledger.reading() as connection:
+        now = orders.by_id(connection, [order.order_id for order in listed])
+    agreements = (Verdict.APPROVED, Verdict.ACKNOWLEDGED)
+    return {each.order_id: each.verdict for each in now if each.closed_by == visit.name and each.verdict in agreements}
+
+
+def _did(verb: str, count: int) -> str:
+    return f"{verb} {counted(count, 'work order')}."
+
+
+def _back_to_the_queue(visit: Visit, queue: str, news: str, misses: Sequence[Miss]) -> Response:
     place = Place.read(queue)
-    # The shipment of a closed order may have a newer one, which nobody chose.
-    misses = [Miss(order.shipment_id, _already_closed(order)) for order in listed if order.closed_at]
-    commands = [command_for(order) for order in listed if order.closed_at is None]
-    for start in range(0, len(commands), _PER_TRANSACTION):
-        misses += _apply(visit, commands[start : start + _PER_TRANSACTION])
-    succeeded = len(listed) - len(misses)
-    news = f"{done} {counted(succeeded, 'work order')}."
     if not misses:
         return visit.go_to(place.address(), news)
     stale = any(isinstance(miss.error, StaleError) for miss in misses)
     status = HTTPStatus.CONFLICT if stale else HTTPStatus.UNPROCESSABLE_ENTITY
-    return show_queue(visit, place, status, news=news if succeeded else None, misses=misses)
-
-
-def _apply(visit: Visit, commands: Sequence[Command]) -> list[Miss]:
-    misses = []
-    for applied in visit.site.ledger.apply(commands):
-        if isinstance(applied.error, RefusedError):
-            misses.append(Miss(applied.shipment_id, applied.error))
-        elif applied.error:
-            raise applied.error
-    return misses
-
-
-def _already_closed(order: Listed) -> StaleError:
-    return StaleError(f"{order.closed_by or 'A later scan'} has already closed this work order.")
+    return show_queue(visit, place, status, news=news, misses=misses)

@@ -7,17 +7,26 @@ from typing import Annotated, Any
 from fastapi import Form, Response
 from pydantic import BaseModel
 
-from inbox.casefile import CaseFile, glance
+from inbox.casefile import CaseFile
 from inbox.pages.queue import Place
 from inbox.pages.routing import page_router
 from inbox.site import shipment_url
 from inbox.visits import Field, Operator, PageError, Text, Visit
-from inbox.wording import disposition_title, subject
+from inbox.wording import subject
+from rules import events as e
 from rules.cases.preview import Option
 from rules.commands import Assign, Command, Comment, RefusedError, RuleOnWorkOrder, Snooze, StaleError
 from rules.terms import Verdict
+from rules.timeline import disposition_title, tell
 
 SNOOZES = {15: "15 minutes", 60: "1 hour", 240: "4 hours", 1440: "1 day"}
+NEWS_SHOWN = 3
+
+# What someone looking at a case should hear of at once.
+_NEWS = (
+    *(e.ExceptionRaised, e.Decided, e.CaseClosed, e.HoldLifted, e.ReplyReceived, e.Commented),
+    *(e.WorkOrderRaised, e.WorkOrderAssigned, e.WorkOrderSnoozed, e.WorkOrderClosed),
+)
 
 router = page_router()
 
@@ -43,12 +52,16 @@ def shipment(visit: Operator, id: Text, queue: Text = "") -> Response:
 
 
 @router.get("/shipment/changed")
-def changed(visit: Operator, id: Text, seen: Text, queue: Text = "") -> Response:
-    """Polled, so that nobody writes a careful ruling on a case that has moved on."""
-    state = visit.site.ledger.shipment(id)
-    if glance(state) == seen:
+def changed(visit: Operator, id: Text, seen: int, queue: Text = "") -> Response:
+    """Polled, so that nobody writes a careful ruling on a case that has moved on since version `seen`."""
+    ledger = visit.site.ledger
+    if ledger.shipment(id).version == seen:
         return Response(status_code=HTTPStatus.NO_CONTENT)
-    return visit.fragment("case/changed.html", state=state, queue=queue)
+    since = [entry.event for entry in ledger.history(id) if entry.version > seen]
+    news = [tell(event).headline for event in since if isinstance(event, _NEWS)]
+    if not news:
+        return Response(status_code=HTTPStatus.NO_CONTENT)
+    return visit.fragment("case/changed.html", happened=news[-NEWS_SHOWN:], shipment_id=id, queue=queue)
 
 
 @router.post("/shipment/preview")
@@ -69,11 +82,15 @@ def rule(visit: Operator, form: Annotated[RulingForm, Form()]) -> Response:
         ruling = RuleOnWorkOrder(
             form.id, visit.name, form.revision, option.verdict, option.disposition, form.reason, form.own_words
         )
-        visit.site.ledger.execute(ruling)
+        applied = visit.site.ledger.execute(ruling)
     except RefusedError as error:
         return _refused(visit, form.id, form.queue, error, typed=form)
-    outcome = f"{option.verdict}: {disposition_title(option.disposition)}" if option.disposition else option.verdict
-    return visit.go_to(place.address(), f"{subject(form.id)} was {outcome}.")
+    verdict = next(event.verdict for event in applied.events if isinstance(event, e.WorkOrderClosed))
+    if option.disposition and verdict is not Verdict.ACKNOWLEDGED:
+        return visit.go_to(
+            place.address(), f"{subject(form.id)} was {verdict}: {disposition_title(option.disposition)}."
+        )
+    return visit.go_to(place.address(), f"{subject(form.id)} was {verdict}.")
 
 
 @router.post("/shipment/claim")
@@ -103,7 +120,7 @@ def snooze(
 
 @router.post("/shipment/comment")
 def comment(visit: Operator, id: Field, text: Field = "", queue: Field = "") -> Response:
-    return _do(visit, Comment(id, visit.name, text), queue, "#comments", comment=text)
+    return _do(visit, Comment(id, visit.name, text), queue, "Your comment was added.", "#comments", comment=text)
 
 
 def _chosen(file: CaseFile, form: RulingForm) -> Option:
@@ -119,12 +136,14 @@ def _chosen(file: CaseFile, form: RulingForm) -> Option:
     return option
 
 
-def _do(visit: Visit, command: Command, queue: str, anchor: str = "", **typed: str) -> Response:
+def _do(
+    visit: Visit, command: Command, queue: str, news: str | None = None, anchor: str = "", **typed: str
+) -> Response:
     try:
         visit.site.ledger.execute(command)
     except RefusedError as error:
         return _refused(visit, command.shipment_id, queue, error, **typed)
-    return visit.go_to(shipment_url(command.shipment_id, queue) + anchor)
+    return visit.go_to(shipment_url(command.shipment_id, queue) + anchor, news)
 
 
 def _refused(visit: Visit, shipment_id: str, queue: str, error: RefusedError, **typed: Any) -> Response:
@@ -137,6 +156,7 @@ def _show(visit: Visit, shipment_id: str, queue: str, status: int = HTTPStatus.O
     file = _case_file(visit, shipment_id)
     blank = {"typed": None, "comment": ""}
     desk = {"colleagues": visit.site.logins.users(), "snoozes": SNOOZES, "back": Place.read(queue).address()}
+    desk["address"] = shipment_url(shipment_id, queue)
     return visit.page("case/page.html", status, file=file, state=file.state, queue=queue, **desk, **blank | notes)
 
 

@@ -10,11 +10,11 @@ from fastapi import Response
 
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, PageError
-from inbox.wording import label
 from ledger.queries import figures
 from ledger.queries.figures import Backlog, CaseCounts
 from ledger.queries.spending import WARNING_RATE, agent_figures
 from playbook.vocabulary import Outcome
+from rules.labels import label
 from rules.terms import Ending, MessageStatus
 
 PERIODS = {1: "Day", 7: "7 days", 30: "30 days", 90: "90 days"}

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, PageError, Text, Visit
-from inbox.wording import label
 from ledger.queries import queue
 from ledger.queries.queue import QueueFilter, Tray
 from playbook.vocabulary import Tier
+from rules.labels import label
 
 PAGE_SIZE = 50
 MAX_SEARCH_CHARS = 200
@@ -70,13 +70,14 @@ def rows(visit: Operator) -> Response:
 
 def show_queue(visit: Visit, place: Place, status: int = HTTPStatus.OK, **notes: Any) -> Response:
     with visit.site.ledger.reading() as connection:
-        reasons, carriers = queue.facets(connection)
+        reasons, carriers = queue.facets(connection, place.tray)
     choices = {
         "reason": sorted(((each, label(each)) for each in reasons | {place.reason} - {""}), key=lambda pair: pair[1]),
         "tier": [(tier, label(tier)) for tier in Tier],
         "carrier": [(each, each) for each in sorted(carriers | {place.carrier} - {""})],
     }
-    return visit.page("queue/page.html", status, choices=choices, **_rows(visit, place), **{"misses": ()} | notes)
+    notes = {"misses": (), "address": place.address()} | notes
+    return visit.page("queue/page.html", status, choices=choices, **_rows(visit, place), **notes)
 
 
 def _rows(visit: Visit, place: Place) -> dict[str, Any]:

@@ -1,17 +1,23 @@
 """Input that could not be read. It is kept as it came, so only an admin sees it."""
 
 from http import HTTPStatus
+from math import ceil
 from typing import Annotated, Any
 
-from fastapi import Query, Response
+from fastapi import Form, Query, Response
 
 from inbox.pages.routing import page_router
+from inbox.site import url
 from inbox.visits import Admin, Field, Visit
 from inbox.wording import counted
 from ledger.core.rejections import forget_rejections, rejection_ids, stored_rejections
 from ledger.queries.vitals import rejections_kept
 
 PAGE_SIZE = 25
+
+_GONE = "That row has already been taken or discarded."
+
+PageField = Annotated[int, Form(ge=1)]
 
 router = page_router()
 
@@ -22,14 +28,18 @@ def rejected(visit: Admin, page: Annotated[int, Query(ge=1, le=1_000_000)] = 1) 
 
 
 @router.post("/rejected/retry")
-def retry(visit: Admin, id: Field, content: Field = "") -> Response:
+def retry(visit: Admin, id: Field, page: PageField = 1, content: Field = "") -> Response:
     """One row, as the admin has corrected it."""
+    if not content.strip():
+        problem = "The row is empty. Correct it, or discard it."
+        return _show(visit, page, HTTPStatus.UNPROCESSABLE_ENTITY, problem=problem, typed={id: content})
     causes = visit.site.intake.retry([id], content.strip())
     if id not in causes:
-        return _show(visit, 1, HTTPStatus.CONFLICT, problem="That row has already been taken or discarded.")
+        return _show(visit, page, HTTPStatus.CONFLICT, problem=_GONE)
     if cause := causes[id]:
-        return _show(visit, 1, HTTPStatus.UNPROCESSABLE_ENTITY, problem=f"Still rejected. {cause}", typed={id: content})
-    return visit.go_to("/rejected", "The row was taken.")
+        problem = f"Still rejected. {cause}"
+        return _show(visit, page, HTTPStatus.UNPROCESSABLE_ENTITY, problem=problem, typed={id: content})
+    return visit.go_to(_address(page), "The row was taken.")
 
 
 @router.post("/rejected/retry-all")
@@ -41,17 +51,27 @@ def retry_all(visit: Admin) -> Response:
 
 
 @router.post("/rejected/discard")
-def discard(visit: Admin, id: Field) -> Response:
+def discard(visit: Admin, id: Field, page: PageField = 1) -> Response:
     with visit.site.ledger.transaction() as transaction:
+        was_kept = bool(stored_rejections(transaction.connection, [id]))
         forget_rejections(transaction.connection, [id])
-    return visit.go_to("/rejected", "The row was discarded.")
+    if not was_kept:
+        return _show(visit, page, HTTPStatus.CONFLICT, problem=_GONE)
+    return visit.go_to(_address(page), "The row was discarded.")
+
+
+def _address(page: int) -> str:
+    return url("/rejected", page=page > 1 and page)
 
 
 def _show(visit: Visit, page: int, status: int = HTTPStatus.OK, **notes: Any) -> Response:
-    typed, skipped = notes.pop("typed", {}), (page - 1) * PAGE_SIZE
+    typed = notes.pop("typed", {})
     with visit.site.ledger.reading() as connection:
         total = rejections_kept(connection)
+        last_page = max(1, ceil(total / PAGE_SIZE))
+        page = min(page, last_page)
+        skipped = (page - 1) * PAGE_SIZE
         being_mended = stored_rejections(connection, typed)
         rows = [row for row in stored_rejections(connection, None, PAGE_SIZE, skipped) if row.rejection_id not in typed]
-    paging = {"page": page, "skipped": skipped, "total": total, "more": skipped + PAGE_SIZE < total}
+    paging = {"page": page, "skipped": skipped, "total": total, "more": page < last_page, "address": _address(page)}
     return visit.page("rejected.html", status, rows=being_mended + rows, typed=typed, **paging, **notes)

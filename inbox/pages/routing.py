@@ -13,6 +13,12 @@ from inbox.visits import LoginNeededError, PageError, Visit, from_our_own_form, 
 from ledger.core.database import StoreUnavailableError
 from ledger.core.metadata import ModeError
 
+_TITLES = {
+    HTTPStatus.FORBIDDEN: "Not allowed",
+    HTTPStatus.NOT_FOUND: "Not found",
+    HTTPStatus.SERVICE_UNAVAILABLE: "Try again in a moment",
+}
+
 
 def page_router(public: bool = False) -> APIRouter:
     """Every route checks its form's origin and, unless it is public, the login."""
@@ -21,7 +27,10 @@ def page_router(public: bool = False) -> APIRouter:
 
 
 def problem_page(request: Request, status: HTTPStatus, message: str) -> Response:
-    return Visit.of(request).page("problem.html", status, title=status.phrase, message=message)
+    visit = Visit.of(request)
+    address = visit.came_from if request.method == "POST" else None
+    title = _TITLES.get(status, "That could not be done")
+    return visit.page("problem.html", status, title=title, message=message, back=visit.came_from, address=address)
 
 
 class _PageRoute(APIRoute):
@@ -52,6 +61,7 @@ def _to_login(visit: Visit) -> Response:
     if visit.is_htmx:
         return Response(status_code=HTTPStatus.UNAUTHORIZED, headers={"HX-Refresh": "true"})
     if request.method != "GET":
-        return problem_page(request, HTTPStatus.UNAUTHORIZED, "You are logged out, so nothing was changed.")
+        problem = "Your login had ended, so nothing was changed. Log in and try again: what you typed is kept."
+        return visit.login_page(HTTPStatus.UNAUTHORIZED, visit.came_from, problem=problem)
     wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
     return visit.go_to(url("/login", next=wanted != "/" and wanted))

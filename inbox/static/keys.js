@@ -1,8 +1,11 @@
 // Keyboard shortcuts. An element names its own key in `data-key`; "g d" is one key after another.
 
-const FIELDS = "textarea, select, input:not([type=checkbox])";
+const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio])";
 const all = (selector) => [...document.querySelectorAll(selector)];
+const TYPING_PAUSE_MS = 1000;
 let previousKey = "";
+let previousAt = -Infinity;
+let isTypingWords = false;
 
 const ownKeys = {
   "?": () => document.getElementById("shortcuts")?.togglePopover(),
@@ -29,12 +32,15 @@ function press(element) {
   if (!element.matches("summary")) return element.click();
   const panel = element.parentElement;
   panel.open = true;
-  const wanted = panel.matches(".option") ? "[required], button" : "textarea, button";
+  // Never a ruling's button, which a stray space would press.
+  const wanted = panel.matches(".menu") ? "button" : "[required], :scope > textarea";
   (panel.querySelector(wanted) ?? element).focus();
 }
 
-function leave(target) {
-  target.blur();
+function leave(event) {
+  // The browser would empty a search field and leave its results in force.
+  if (event.target.matches("[type=search]")) event.preventDefault();
+  event.target.blur();
   closeMenus();
 }
 
@@ -42,23 +48,39 @@ function closeMenus(but) {
   for (const menu of all(".menu[open]")) menu.open = menu === but;
 }
 
-function confirmForm(target) {
-  const form = target.matches(FIELDS) ? target.form : document.querySelector(".option[open] form");
+// Whatever has the focus is what gets confirmed. Only with nothing in focus is it the open ruling.
+function confirm(target) {
+  if (target.matches("button")) return target.click();
+  const scope = target === document.body ? document : target.closest(".option");
+  const shown = [...(scope?.querySelectorAll("[data-confirmed-by-key]") ?? [])].filter((form) => form.checkVisibility());
+  const form = target.closest("form") ?? (shown.length === 1 ? shown[0] : null);
   form?.querySelector("button")?.click();
+}
+
+// Words typed with no field in focus are not shortcuts: from the first key that is none, all are ignored until a pause.
+function isStrayTyping({ key, timeStamp }, isShortcut) {
+  const followsAKey = timeStamp - previousAt < TYPING_PAUSE_MS;
+  if (!followsAKey) isTypingWords = false;
+  if (key.length > 1) return isTypingWords && key === "Enter";
+  if (key === " " && !followsAKey) return false;
+  previousAt = timeStamp;
+  isTypingWords ||= !isShortcut;
+  return isTypingWords;
 }
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const modified = event.ctrlKey || event.metaKey;
   if (event.isComposing) return;
-  if (key === "Escape") return leave(target);
+  if (key === "Escape") return leave(event);
   if (key === "Enter" && modified) {
     event.preventDefault();
-    return confirmForm(target);
+    return event.repeat || confirm(target);
   }
   if (modified || event.altKey || target.matches(FIELDS)) return;
   const element = owner(previousKey === "g" ? `g ${key}` : key);
   previousKey = key;
+  if (isStrayTyping(event, Boolean(element) || key in ownKeys || key === "g")) return event.preventDefault();
   if (element) {
     event.preventDefault();
     press(element);

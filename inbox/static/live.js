@@ -42,10 +42,30 @@ for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) 
   document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
 }
 
-// A second click would be answered "you have already closed this".
-let submittedAt = -Infinity;
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  if (event.timeStamp - submittedAt < 2000) event.preventDefault();
-  submittedAt = event.timeStamp;
+// From a change of filter until its rows have loaded, the list is not what the filters say, and cannot be acted on.
+let isBehindFilters = false;
+
+function noteFilters(behind) {
+  isBehindFilters = behind;
+  document.getElementById("rows").classList.toggle("behind", behind);
+  if (!behind) document.getElementById("unfiltered").hidden = true;
+}
+
+document.getElementById("filters")?.addEventListener("input", () => noteFilters(true));
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id !== "poll" || !isBehindFilters) return;
+  event.preventDefault();
+  htmx.trigger("#filters", "again");
 });
+
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (target.id !== "filters") return;
+  const wanted = String(new URLSearchParams(new FormData(target)));
+  const asked = String(new URLSearchParams(detail.requestConfig.formData));
+  if (asked !== wanted) return;
+  if (detail.successful) noteFilters(false);
+  else document.getElementById("unfiltered").hidden = false;
+});
+
+document.getElementById("rows")?.addEventListener("submit", (event) => isBehindFilters && event.preventDefault());

@@ -12,6 +12,8 @@ from ledger.queries.search import mentions
 from ledger.tables.personal import contacts
 from ledger.tables.projections import work_orders
 
+CLOSED_IN_FACETS = 10_000
+
 _order = work_orders.c
 
 
@@ -100,10 +102,14 @@ def by_id(connection: Connection, order_ids: Collection[str]) -> list[Listed]:
     return [found[order_id] for order_id in order_ids if order_id in found]
 
 
-def facets(connection: Connection) -> Facets:
-    """What the open work orders can be filtered by."""
-    query = select(_order.triggers, _order.situation, _order.carrier).where(_order.closed_at.is_(None)).distinct()
-    rows = connection.execute(query).all()
+def facets(connection: Connection, tray: Tray) -> Facets:
+    """What the open work orders can be filtered by or, in their own tray, the latest closed ones."""
+    orders = select(_order.triggers, _order.situation, _order.carrier)
+    if tray is Tray.CLOSED:
+        orders = orders.where(_order.closed_at.is_not(None)).order_by(_order.closed_at.desc()).limit(CLOSED_IN_FACETS)
+    else:
+        orders = orders.where(_order.closed_at.is_(None))
+    rows = connection.execute(select(orders.subquery()).distinct()).all()
     reasons = {reason for row in rows for reason in (*row.triggers.split(), row.situation) if reason}
     return Facets(reasons, {row.carrier for row in rows if row.carrier})
 

@@ -17,6 +17,10 @@ def login_link(depot, name="maya", role=Role.OPERATOR):
     return f"/login?token={logins.link_for(logins.find(name) or logins.add(name, role, None))}"
 
 
+def add_user(depot, name="maya"):
+    Logins(depot.ledger).add(name, Role.OPERATOR, PASSWORD)
+
+
 class Page(HTMLParser):
     def __init__(self, response):
         super().__init__()

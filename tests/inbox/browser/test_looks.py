@@ -43,5 +43,5 @@ def test_full_pages_are_accessible_and_fit_the_screen(disputing_agents, depot, c
     page.get_by_label("Tick SNOW000").check()
     check(page)
     page.get_by_role("button", name="Approve…").click()
-    page.wait_for_url("/queue/review")
+    page.wait_for_url("/queue/review?*")
     check(page)

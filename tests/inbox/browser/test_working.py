@@ -118,7 +118,7 @@ def test_an_open_case_says_when_a_colleague_has_taken_it(depot, open_browser):
     maya, tom = open_browser(), open_browser("tom")
     maya.goto("/shipment?id=S1")
     press(tom, "j", "x", "c")
-    expect(maya.get_by_text("is with tom")).to_be_visible()
+    expect(maya.get_by_text("tom assigned the work order to tom")).to_be_visible()
 
 
 def test_a_case_is_worked_with_the_keyboard_alone(depot, open_browser):

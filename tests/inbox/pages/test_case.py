@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ledger.privacy.erasure import erase_customer
@@ -5,7 +7,7 @@ from playbook.vocabulary import Veto
 from rules.commands import ReferToPerson
 from rules.events import ActionRequested, MessageDrafted, WorkOrderClosed
 from rules.policy.escalation import FEED_SILENT
-from tests.inbox.staff import at_the_desk
+from tests.inbox.staff import Page, at_the_desk
 
 
 def asked_of_dispatch(depot):
@@ -32,7 +34,7 @@ def test_a_case_shows_all_that_a_ruling_needs(disputing_agents, any_depot):
         "L1 Not eligible Is full",
         "1 overridden: replace The jar was cracked",
         "Parceldesk: Hi Ada",
-        "Scanned DAMAGED",
+        "Scanned: damaged",
     ):
         assert shown in text
 
@@ -154,7 +156,7 @@ def test_a_notice_about_the_desk_itself_can_be_read_and_acknowledged(depot, maya
 
 def test_any_shipment_has_a_history_whatever_its_id(depot, maya):
     depot.scan("IN_TRANSIT", "Left Joliet", "a/../b?c#d")
-    assert "Scanned IN_TRANSIT Left Joliet" in maya.case("a/../b?c#d").text
+    assert "Scanned: in transit Left Joliet" in maya.case("a/../b?c#d").text
     assert maya.case("unheard of").status == 404
 
 
@@ -166,3 +168,28 @@ def test_an_erased_case_still_opens(depot, maya):
     text = maya.case().text
     assert "Erased" in text
     assert not any(private in text for private in ("Okafor", "rang twice", "Alder Way"))
+
+
+def test_each_decision_is_shown_with_its_own_ruling_and_dispatchs_answer(dispatch, depot, clock, maya):
+    depot.scan("EXCEPTION")
+    maya.rule(maya.case(), "return_to_sender", reason="The sender recalled it")
+    depot.work()
+    clock.advance(hours=1)
+    depot.scan("LOST")
+    newer, _, older = maya.case().text.partition("So far")[2].partition("Return to sender")
+    assert "Replace" in newer
+    assert "maya" not in newer
+    assert "Overridden by maya, Mar 3, 10:00 . The sender recalled it Against policy: V" in older
+    assert re.search(r"Dispatch was asked to return it[^.]*\. Dispatch accepted", older)
+
+
+def test_a_form_sent_after_the_login_has_ended_leads_back_to_its_page(depot, clock, maya):
+    depot.scan("LOST")
+    form = maya.case().form("/shipment/comment") | {"text": "She rang"}
+    clock.advance(hours=13)
+    answer = Page(maya.client.post("/shipment/comment", data=form, headers={"Referer": "http://x/shipment?id=S1"}))
+    assert (answer.status, answer.form("/login")["next"]) == (401, "/shipment?id=S1")
+
+
+def test_a_browser_that_opens_a_forms_address_gets_the_queue(maya):
+    assert maya.client.get("/shipment/rule", headers={"Accept": "text/html"}).url.path == "/"

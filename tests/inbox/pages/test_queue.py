@@ -101,3 +101,39 @@ def test_notices_are_claimed_snoozed_and_acknowledged_together(depot, maya):
     assert maya.post("/queue/snooze", fields).listed == []
     assert "Acknowledged 2 work orders." in maya.submit(maya.post("/queue/review", fields), "/queue/approve").text
     assert sorted(maya.get("/", tray="closed", mine=1).listed) == ["S1", "S2"]
+
+
+def test_bulk_actions_leave_out_and_list_what_a_colleague_has_claimed_meanwhile(depot, maya, tom):
+    claimed, free = snow_in(depot, 2)
+    queue = maya.get("/")
+    review = maya.submit(queue, "/queue/review", chosen=queue.ticks)
+    tom.submit(tom.case(claimed), "/shipment/claim")
+    for done in (maya.post("/queue/snooze", review.form("/queue/approve")), maya.submit(review, "/queue/approve")):
+        assert f"1 work order left unchanged. {claimed} : tom has claimed" in done.text
+    assert (depot.state(claimed).order.snoozed_until, depot.state(claimed).blocked) == (None, True)
+    assert depot.state(free).order.closed_by == "maya"
+
+
+def test_an_approval_sent_twice_gives_one_true_count_of_each_verdict(depot, maya):
+    snow_in(depot, 2)
+    depot.scan("ATTEMPTED", attempt_number=3)
+    ticks = maya.get("/").ticks + maya.get("/", tray="notices").ticks
+    review = maya.submit(maya.get("/"), "/queue/review", chosen=ticks)
+    for _ in range(2):
+        done = maya.submit(review, "/queue/approve")
+        assert (done.status, "Approved 2 work orders. Acknowledged 1 work order." in done.text) == (200, True)
+
+
+def test_snoozed_work_is_woken_from_its_tray(depot, maya):
+    depot.scan("LOST")
+    maya.submit(maya.case(), "/shipment/snooze", minutes=60)
+    tray = maya.get("/", tray="snoozed")
+    assert "Woke 1 work order." in maya.post("/queue/wake", tray.form("/queue/review"), chosen=tray.ticks).text
+    assert maya.get("/").listed == ["S1"]
+
+
+def test_the_closed_tray_offers_its_own_filters(depot, maya):
+    depot.scan("LOST", carrier="Northline")
+    maya.rule(maya.case(), "approved")
+    assert "Any carrier Northline" in maya.get("/", tray="closed").text
+    assert "Northline" not in maya.get("/").text

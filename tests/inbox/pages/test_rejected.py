@@ -24,10 +24,10 @@ def test_an_admin_corrects_a_row_and_it_is_taken_once(depot, admin):
     assert admin.submit(still, "/rejected/retry", content=mended).status == 409
 
 
-def test_everything_is_retried_once_the_playbook_knows_the_code(admin, open_depot, tmp_path):
+def test_everything_is_retried_once_the_playbook_knows_the_code(admin, open_depot, db_url, tmp_path):
     assert "0 rows taken, 1 still rejected." in admin.submit(admin.get("/rejected"), "/rejected/retry-all").text
     (tmp_path / "ours.yaml").write_text("status_codes: {HELD_CUSTOMS: DELAYED}")
-    admin = at_the_desk(open_depot(playbook=tmp_path / "ours.yaml"), "ada")
+    admin = at_the_desk(open_depot(db_url, playbook=tmp_path / "ours.yaml"), "ada")
     assert "1 row taken, 0 still rejected." in admin.submit(admin.get("/rejected"), "/rejected/retry-all").text
 
 
