@@ -37,7 +37,7 @@ def load_policy(path: Path | None = None) -> Policy:
         return default_policy()
     try:
         with path.open("rb") as file:
-            return policy_with(_parse(file.read(MAX_POLICY_BYTES + 1)))
+            return policy_with(parse_yaml(file.read(MAX_POLICY_BYTES + 1)))
     except OSError as error:
         raise PolicyError(f"Cannot read the playbook {path}: {error.strerror}.") from None
     except PolicyError as error:
@@ -54,6 +54,7 @@ def policy_with(overrides: Mapping[str, Any]) -> Policy:
     _check_clauses(policy)
     _check_wording(policy)
     _check_reasons(policy)
+    _check_carriers(policy)
     _check_merchants(policy, overrides)
     return policy
 
@@ -64,7 +65,7 @@ def _defaults() -> dict[str, Any]:
     return dict(yaml.safe_load(b"".join(parts)))
 
 
-def _parse(content: bytes) -> Mapping[str, Any]:
+def parse_yaml(content: bytes) -> Mapping[str, Any]:
     if len(content) > MAX_POLICY_BYTES:
         raise PolicyError(f"a playbook may be at most {MAX_POLICY_BYTES // 1024} KiB")
     try:
@@ -94,6 +95,10 @@ class _UniqueKeys(yaml.SafeLoader):
         for key, times in Counter(str(key.value) for key, _ in node.value).items():
             if times > 1:
                 raise PolicyError(f"{key}: given {times} times in one place")
+        for key, _ in node.value:
+            # Every key is a name or a code, and YAML would read 0174 as the number 124.
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                key.tag = self.DEFAULT_SCALAR_TAG
         return super().construct_mapping(node, deep)
 
 
@@ -128,6 +133,13 @@ def _check_reasons(policy: Policy) -> None:
         needed: Handling | None = REQUIRED.get(name)
         if needed and reason.handling is not needed:
             raise PolicyError(f"reasons.{name}.handling: the rules themselves give this reason, so it stays {needed}")
+
+
+def _check_carriers(policy: Policy) -> None:
+    for name, carrier in policy.carriers.items():
+        for code, meaning in carrier.codes.items():
+            if meaning.reason and meaning.reason not in policy.reasons:
+                raise PolicyError(f"carriers.{name}.codes.{code}: {meaning.reason} is neither a status nor a reason")
 
 
 def _check_merchants(policy: Policy, overrides: Mapping[str, Any]) -> None:

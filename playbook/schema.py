@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from playbook.carriers import ANY_CARRIER, Carrier
+from playbook.carriers import ANY_CARRIER, Carrier, carrier_key, parent_name
 from playbook.merging import merged
 from playbook.reasons import Reason, ReasonName
 from playbook.rows import Amount, Count, Part, Row, Span
@@ -212,7 +212,20 @@ class Policy(Part):
     merchants: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     def carrier(self, name: str | None) -> Carrier:
-        return self.carriers.get(name or "", ANY_CARRIER)
+        """However its name is spelt. A service such as `FedEx Ground` falls back on its carrier's entry."""
+        if not name or not self.carriers:
+            return ANY_CARRIER
+        own = self._carriers_by_key.get(carrier_key(name))
+        return own or self._carriers_by_key.get(carrier_key(parent_name(name) or name), ANY_CARRIER)
+
+    @cached_property
+    def _carriers_by_key(self) -> dict[str, Carrier]:
+        """Where two spellings name one carrier, as a merchant's and the shared one may, the later is laid over it."""
+        entries: dict[str, Any] = {}
+        for name, carrier in self.carriers.items():
+            key = carrier_key(name)
+            entries[key] = merged(entries.get(key), carrier.model_dump(exclude_unset=True))
+        return {key: Carrier.model_validate(entry) for key, entry in entries.items()}
 
     def for_merchant(self, merchant_id: str | None) -> "Policy":
         """An unknown merchant gets this policy as it is."""

@@ -23,10 +23,16 @@ class Choice(Generic[T]):
     def __call__(self, column: str, value: object) -> T | None:
         if not (text := digits(column, value)):
             return None
+        meaning = self.find(text)
+        if meaning is None:
+            raise unreadable(column, text, f"is not known; {self._fix}")
+        return meaning
+
+    def find(self, text: str) -> T | None:
         for key in (status_key(text), status_key(text.replace(".", ""))):
             if key in self._meanings:
                 return self._meanings[key]
-        raise unreadable(column, text, f"is not known; {self._fix}")
+        return None
 
 
 def _one_of(kind: type[Word], otherwise: str = "", /, **also: Word) -> Choice[Word]:

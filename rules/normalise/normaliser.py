@@ -5,10 +5,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from playbook.carriers import Meaning
 from playbook.schema import Policy
 from playbook.vocabulary import Package
 from rules.inputs import SCAN_COLUMNS, Customer, Depot, Locker, Scan, ShipmentDetails
 from rules.normalise import choices, numbers
+from rules.normalise.codes import Codes
 from rules.normalise.columns import Columns
 from rules.normalise.errors import UNDECODED, UnreadableError, missing
 from rules.normalise.extras import Extras
@@ -32,14 +34,16 @@ class Normaliser:
         self._zips = Zips(policy.phone_region)
         self._scan_columns = Columns(_CHECKED_COLUMNS)
         self._extras = Extras(policy, self._times)
-        self._status = _remembered(choices.statuses(policy))
+        self.codes = Codes(policy)
+        self._plain_meaning = lru_cache(maxsize=1024)(self.codes.plain_meaning)
         self._zip = _remembered(self._zips.one, 50_000)
         self._package = _remembered(choices.with_codes(Package, policy.package_codes, "package_codes"))
         self._size = _remembered(choices.size)
         self._attempt = _remembered(numbers.attempt)
         self._flag = _remembered(choices.yes_or_no)
         self._carrier = _remembered(line)
-        self._tables = ReferenceTables(policy, self._times, self._zips, self._carrier)
+        self._carrier_name = lru_cache(maxsize=256)(self.codes.carrier_name)
+        self._tables = ReferenceTables(policy, self._times, self._zips, self._named_carrier)
 
     def scan(self, fields: Mapping[str, object], now: datetime) -> Scan:
         # Spelled out, unlike the reference tables, because it runs millions of times a day.
@@ -53,19 +57,23 @@ class Normaliser:
             raise missing("timestamp")
         if at - now > MAX_AHEAD:
             raise _ahead("timestamp", at)
-        if not (status := self._status("status_code", code)):
-            raise missing("status_code")
         text = note("status_description", said)
+        carrier = None if carrier is None else self._carrier("carrier", carrier)
+        carrier_name = carrier and self._carrier_name(carrier)
+        extras = self._extras.read(fields, warnings)
+        is_plain = type(code) is str and "status_source" not in fields
+        meaning = self._plain_meaning(carrier_name, code) if is_plain else None
+        if meaning is None:
+            meaning = self._coded(carrier_name, fields, text, extras, warnings)
         address = None if place is None else line("delivery_address", place)
         if LOST_CHARACTER in text or (address and LOST_CHARACTER in address):
             warnings.append(UNDECODED)
         zip_code = (None if zip_code is None else _read(self._zip, "zip_code", zip_code, warnings)) or zip_in(address)
         postcode = None if zip_code or not address else self._zips.postcode_in(address)
-        carrier = None if carrier is None else self._carrier("carrier", carrier)
         return Scan(
             shipment_id,
             at,
-            status,
+            meaning.status,
             text,
             identifier("customer_id", customer),
             address,
@@ -75,11 +83,24 @@ class Normaliser:
             self._attempt("attempt_number", attempt),
             self._flag("is_duplicate_scan", flag) or False,
             None if event is None else identifier("event_id", event),
-            carrier,
-            **self._extras.read(fields, warnings),
-            as_written=(zip_code, carrier) if postcode else None,
+            carrier_name,
+            **extras,
+            as_written=(zip_code, carrier) if postcode or carrier_name != carrier else None,
             warnings=tuple(warnings),
         )
+
+    def _coded(
+        self, carrier: str | None, fields: Mapping[str, object], text: str, extras: dict[str, Any], warnings: list[str]
+    ) -> Meaning:
+        placed = self.codes.place(carrier, fields, text)
+        extras["reason"] = extras.get("reason") or placed.meaning.reason
+        extras["code"] = placed.code or extras.get("code")
+        if placed.warning:
+            warnings.append(placed.warning)
+        return placed.meaning
+
+    def _named_carrier(self, column: str, value: object) -> str | None:
+        return self._carrier_name(self._carrier(column, value))
 
     def customer(self, fields: Mapping[str, object]) -> Parsed[Customer]:
         return self._tables.customer(fields)

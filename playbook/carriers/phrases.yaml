@@ -1,0 +1,139 @@
+# The stock phrases of carriers' tracking texts, for a code that is vague or unknown. They are regular expressions,
+# tried in order on the text in lower case. One with no reason leaves the why to the reader of notes.
+
+# Where the parcel is. These apply under any vague code, even one that says "delivered".
+whereabouts:
+  - EXCEPTION:
+      - (unable|not able) to (deliver or )?return
+      - may (be )?return
+      - will be returned .{0,30}(unless|if not)
+      - if not .{0,60}return
+      - before returning
+  - RETURNED:
+      - (?<!be )(?<!being )(?<!not )delivered,? (back )?(to|at) (the )?(original )?(sender|shipper)
+      - (arrived|handed|is|received) back (at|to|with|by) (the )?(sender|shipper)
+      - (has|have) returned (your|the) \w+ to the (sender|shipper)
+      - ^returns? delivered
+  - RETURNING returning:
+      - (?<!not be )(?<!not )return(ed|ing|s)? ((it|this|the|your|of) )?(package |parcel |item |shipment )?to (the )?(original )?(sender|shipper|consignor)
+      - (is|are) being returned(?! to (the |a |our )?(depot|facility|station|post|hub))
+      - will be returned$
+      - (sent|heading|going|travell?ing|on its way|en ?route) back to (the )?(sender|shipper)
+      - (sender|shipper) (has )?(requested|asked for) (the |a |its )?return
+      - recalled by (the )?(sender|shipper)|customer recall
+      - ^unclaimed|^forward expired|^return initiated
+  - COLLECTED:
+      - (?<!not )(picked up|collected) by (the )?(recipient|receiver|customer|addressee|consignee|agent)
+      - (recipient|receiver|customer|individual|addressee) (has )?(picked up|collected)
+      - ^(package )?picked up at ups access point
+  - OUT_FOR_DELIVERY:
+      - ^(item |package |shipment )?(is )?(out for delivery|(loaded )?on (\w+ ){0,2}(vehicle|van))[^,;.]*$
+      - ^preparing for delivery[^,;.]*$
+  - READY_FOR_PICKUP:
+      - (?<!not )(?<!yet )(?<!be )(available|ready|waiting) (for|to be) (\w+ )?(pick ?-?up|picked up|collect)(?! by (the )?(carrier|ups|usps|fedex|dhl|driver))
+      - (?<!usps )awaiting (customer|cnee|consignee|recipient|receiver) (pick ?-?up|collection)
+      - awaiting (pick ?-?up|collection) by the (customer|consignee|recipient|receiver)
+      - (?<!be )(?<!not )delivered (to|at) (a |the )?(ups access point|(dhl )?service ?point|parcel ?shop|packstation|pick ?-?up (point|location))
+      - (is|being) held (at .{0,30})?for (pick ?-?up|collection)|^held .{0,40}for (recipient |customer )?pick ?-?up
+      - reminder to (pick up|collect)|remains at the ups access point
+  - IN_TRANSIT:
+      - ^delivered to (the |a |an )?(local )?(post office|usps|depot|hub|sorting|carrier|agent for final)
+  - DELIVERED:
+      - ^((the |your )?(package|parcel|item|shipment) )?((has been|was) )?(successfully )?delivered\b
+
+# What went wrong, or that nothing did. These do not apply to a delivery.
+trouble:
+  - EXCEPTION:
+      - seized|prohibited|unauthori[sz]ed (?!recipient)|undeclared|hazardous|dangerous goods
+  - REFUSED:
+      - (recipient|receiver|customer|consignee|addressee) .{0,70}refused|^refused|delivery (was )?refused
+  - DAMAGED:
+      - (?<!no )(?<!not )damage
+  - LOST lost:
+      - lost and found|lost package|dead (mail|letter)|mail recovery|(postal|mail) (disposal|recovery) site
+      - being disposed of|disposed (of )?by|^destroyed
+  - IN_TRANSIT:
+      - (cleared|released)( by| from| at)? (\w+ )?(customs|clear\w* agency|government agency)
+      - (customs|clearance)( clearance| processing)? (is |has been )?(complete|cleared|released?)\b
+      - international shipment release|processed through .{0,30}customs
+  - SCANNED informational:
+      - address (has been |was )?(corrected|updated)|corrected the (address|street|postal|apartment)
+      - (hold|delay|issue) (has been|was) resolved|charges have been paid|payment (is |has been )?received
+      - ^(we )?(have )?updated (the )?delivery (information|date|time)|delivery (date|time) (has been )?updated
+      - delivery (change|instructions|option)s? .{0,60}(requested|completed|provided|received|in progress|modified)
+      - request(ed)? (a |to )?(change (the )?delivery|delivery change)
+      - delivery photo|photo (is )?available|signature (image|available)|delivery status not updated|awaiting delivery scan
+      - reminder to schedule redelivery|instead of the post office|climate controlled|was upgraded
+  - DELAYED customs_action:
+      - (import|customs|duty|duties|c\.o\.d\. \(icod\)) .{0,25}(are|is) due
+      - contact .{0,40}clearance information|missing .{0,20}(commercial invoice|clearance information)
+      - clearance .{0,40}(instructions|information|documents?) .{0,40}(?<!if additional information is )required
+  - DELAYED customs_processing:
+      - pending release from|preparing your package for clearance|reviewing the shipment clearance
+      - ^(inbound )?(in|into|held in|held at|held by) customs$|^clearance (in progress|event|delay( - import)?)$
+      - ^customs (clearance( in progress)?|status updated)$|awaiting (customs clearance|final release)$
+      - available for clearance|presented (to|for) customs
+  - DELAYED:
+      - customs|clearance
+  - EXCEPTION pickup_failed:
+      - not ready for pick ?-?up|tried to pick ?-?up the|pick ?-?up (attempt\w*|exception|not successful|failed)
+  - EXCEPTION cancelled:
+      - (shipment|order|label|manifest)( information)? (was |has been )?(cancell?ed|voided)
+  - EXCEPTION awaiting_pickup:
+      - (on (the|its) way|en ?route|redirect\w*|will be delivered|transferred) to .{0,40}(access point|service ?point|parcel ?shop|for pick ?-?up)
+      - will be (available|ready|held) for (pick ?-?up|collection)|where and when to pick up
+      - (receiver|recipient) (arranged|will|requested) .{0,40}pick ?-?up
+      - (access point|service ?point).{0,12} is pending
+  - WEATHER_DELAY weather:
+      - (?<!no )weather|natural disaster
+  - DELAYED requested_day:
+      - future delivery|(receiver|recipient|customer) (has )?requested a (delayed|later) delivery
+      - (receiver|recipient) is on (vacation|holiday)|held .{0,30}at (the )?(customer|recipient)(.s)? request
+  - DELAYED not_attempted:
+      - not attempted|no (delivery )?attempt|unable to attempt
+  - ATTEMPTED signature_needed:
+      - no authori[sz]ed recipient|(need|secure|no) an? adult signature|adult signature (was )?required|valid pin|proper identification
+  - ATTEMPTED no_safe_place:
+      - no secure location|receptacle (is )?(full|blocked)|item oversized
+  - ATTEMPTED payment_due:
+      - (unable|not able) to (receive|collect) (payment|funds)|cod not ready
+  - ATTEMPTED no_access:
+      - no access( to delivery location)?$|security access|security code required
+  - ATTEMPTED nobody_home:
+      - customer not available or business closed
+      - ^(the )?(receiver|recipient|customer|consignee) (was |is )?not (available|home|at home|in)\b
+      - ^no one (was )?(home|available)|^not home$|we missed you
+  - ATTEMPTED business_closed:
+      - business (was |is )?closed$|receiving business was closed|business.{0,20} it was closed|closed on arrival
+  - ADDRESS_ISSUE moved:
+      - (receiver|recipient|customer|consignee) (has )?moved|moved,? left no address|addressee unknown
+  - ADDRESS_ISSUE unit_missing:
+      - (apartment|suite|unit|floor) (number )?(is )?(either )?(missing|not provided)
+  - ADDRESS_ISSUE:
+      - (incorrect|insufficient|incomplete|bad|wrong) address|address (information )?is (incorrect|incomplete)
+      - undeliverable as addressed|no such number|attempting to update the address
+  - ATTEMPTED:
+      - notice (card )?left|left a (delivery )?notice|delivery attempted|attempted delivery|delivery attempt (was )?(made|fail|not|unsucc)
+      - tried to deliver
+  - DELAYED delay:
+      - arriving late|mis-?(sent|sort|rout|shipped)|incorrectly sorted|operating conditions|mechanical failure
+      - late (\w+ )?(trailer|flight)|processing exception|(one|1) business day later|^delay(ed)?$
+  - DELAYED:
+      - (?<!no )(?<!without )delay|rescheduled
+  - EXCEPTION:
+      - exception|unable to deliver|undeliverable|not delivered|could not be delivered|on hold
+
+# Ordinary progress. Under a code for trouble, the phrase must be all that the text says.
+progress:
+  - LABEL_CREATED:
+      - (shipping )?label (has been |was )?(created|printed)|(shipper|sender) created a label|pre-?shipment
+      - (shipment|billing|electronic|shipping) (information|info|data) (has been )?(sent|received|submitted)
+      - order processed|awaiting item|ready for ups
+  - OUT_FOR_DELIVERY:
+      - out for delivery|with (the )?delivery courier|with delivering courier|for delivery today
+  - PICKED_UP:
+      - picked up|pick ?-?up scan|origin scan|we have your package|in possession of|accept(ed|ance)|drop-?(ped)? ?off
+  - IN_TRANSIT:
+      - in[- ]transit|on (the|its) way|en ?route|moving|arriv(ed|al)|depart(ed|ure)|left (\w+ ){0,3}(facility|origin|depot|hub)
+      - process(ed|ing)|sort(ed|ing)|at (\w+ ){1,3}(facility|post office|hub|depot)|(import|export|location|destination|warehouse|hub) scan
+      - (transferred|tendered|forwarded|handed over) to|received (at|by)|forwarded|scheduled for delivery
