@@ -12,7 +12,7 @@ from parceldesk import ParceldeskError
 from parceldesk.errors import as_parceldesk_errors
 from parceldesk.jobs.alerting import alert_poster, destinations_for
 from parceldesk.models import check_models
-from parceldesk.providers import provider_checks
+from parceldesk.providers import ChannelProvider, Providers, WebhookProvider
 from parceldesk.settings import DEFAULT_DB, Settings
 from parceldesk.settings.alerts import AlertSettings
 from parceldesk.settings.inbox import InboxSettings
@@ -99,25 +99,20 @@ def _models(settings: Settings) -> str | None:
 
 def _providers() -> Iterator[Finding]:
     try:
-        messaging = MessagingSettings.load()
+        providers = Providers()
     except ParceldeskError as error:
         yield Finding("Messaging", Health.FAULT, str(error))
         return
-    for part, probe in provider_checks(messaging).items():
-        turned_on_by, detail = _PROVIDERS[part]
-        yield _finding(part, partial(_provider, probe, detail), turned_on_by)
-    yield _finding("Alerts", partial(_alerts, messaging), "PARCELDESK_ALERT_URL or PARCELDESK_ALERT_EMAIL")
+    for label, provider in providers.by_label().items():
+        if isinstance(provider, type):
+            yield Finding(label, Health.OFF, f"{provider.turned_on_by} is not set")
+        else:
+            yield _finding(label, partial(_provider, provider))
+    yield _finding("Alerts", partial(_alerts, providers.settings), "PARCELDESK_ALERT_URL or PARCELDESK_ALERT_EMAIL")
 
 
-_PROVIDERS = {
-    "SMS": ("TWILIO_ACCOUNT_SID", "Twilio took the credentials"),
-    "Email": ("PARCELDESK_SMTP_URL", "the mail relay let us in"),
-    "Dispatch": ("PARCELDESK_DISPATCH_URL", "its host takes connections"),
-}
-
-
-def _provider(probe: Callable[[], str | None] | None, detail: str) -> str | None:
-    return _unless(probe(), detail) if probe else None
+def _provider(provider: ChannelProvider | WebhookProvider) -> str:
+    return _unless(provider.check(), provider.settings.when_checked)
 
 
 def _alerts(messaging: MessagingSettings) -> str | None:

@@ -5,12 +5,10 @@ from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from ledger.messaging import outbox
 from ledger.queries.reference import switches_on
-from parceldesk.jobs.handovers import channel_stream
-from parceldesk.settings.messaging import MessagingSettings
-from playbook.vocabulary import Channel
+from parceldesk.providers import Providers
 from rules.commands import CloseNotice
 from rules.messages.last_look import WHILE_PAUSED
-from rules.terms import MessageStatus
+from rules.terms import DESK, MessageStatus
 from rules.timeline import words
 
 
@@ -22,31 +20,33 @@ def stop_sending(ledger: Ledger) -> None:
 def resume_sending(ledger: Ledger) -> bool:
     """Returns whether anything was stopped or paused."""
     with ledger.transaction() as transaction:
-        switches = sorted((outbox.STOPPED, *outbox.PAUSES.values()))
+        paused = outbox.pauses(transaction.connection)
+        switches = sorted([outbox.STOPPED, *(outbox.PAUSED + name for name in paused)])
         changed = [set_switch(transaction, name, False, "resumed by command") for name in switches]
-        transaction.apply([CloseNotice(channel_stream(channel)) for channel in Channel])
+        transaction.apply([CloseNotice(DESK + name) for name in paused])
     if any(changed):
         with ledger.transaction() as transaction:
             outbox.wake_sends(transaction.connection, transaction.now, WHILE_PAUSED)
     return any(changed)
 
 
-def sending_status(ledger: Ledger, settings: MessagingSettings) -> dict[str, str]:
+def sending_status(ledger: Ledger, providers: Providers) -> dict[str, str]:
     with ledger.reading() as connection:
-        pauses, counts = outbox.pauses(connection), outbox.messages_by_status(connection)
-    standing = dict.fromkeys(Channel, "not configured") | dict.fromkeys(settings.channels, "configured")
-    standing |= {channel: f"paused: {reason}" for channel, reason in pauses.items()}
-    tallies = [f"{counts[status]:,} {words(status)}" for status in MessageStatus if status in counts]
-    return {
-        "Sending": _overall(ledger, settings),
-        "SMS": standing[Channel.SMS],
-        "Email": standing[Channel.EMAIL],
-        "Dispatch": "configured" if settings.dispatch_url else "not configured",
-        "Messages": ", ".join(tallies) or "none",
-    }
+        pauses = outbox.pauses(connection)
+        counts = outbox.messages_by_status(connection)
+    status = {"Sending": _overall(ledger, providers.settings.sends_per_minute)}
+    for label, provider in providers.by_label().items():
+        if isinstance(provider, type):
+            name, standing = label.lower(), "not configured"
+        else:
+            name, standing = provider.name, "configured"
+        status[label] = f"paused: {pauses[name]}" if name in pauses else standing
+    tallies = [f"{counts[each]:,} {words(each)}" for each in MessageStatus if each in counts]
+    status["Messages"] = ", ".join(tallies) or "none"
+    return status
 
 
-def _overall(ledger: Ledger, settings: MessagingSettings) -> str:
+def _overall(ledger: Ledger, sends_per_minute: int) -> str:
     if ledger.mode is Mode.REHEARSAL:
         return "off, because this database is a rehearsal"
     with ledger.reading() as connection:
@@ -54,4 +54,4 @@ def _overall(ledger: Ledger, settings: MessagingSettings) -> str:
             return "stopped"
         if outbox.is_catching_up(connection, ledger.clock()):
             return "waiting for a backlog of scans"
-    return f"on, at up to {settings.sends_per_minute:,} messages a minute"
+    return f"on, at up to {sends_per_minute:,} messages a minute"

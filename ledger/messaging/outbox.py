@@ -1,7 +1,7 @@
 """The record of sends, and the switches that hold sending back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from rules.messages.handover import UNCONFIRMED, Handover
 from rules.terms import Attempt, MessageStatus
 
 STOPPED = "sending_stopped"
-PAUSES = {channel: f"paused:{channel.lower()}" for channel in Channel}
+PAUSED = "paused:"  # and then a provider's name
 
 _AN_ATTEMPT = re.compile(r"\w{1,64}\.\d{1,6}", re.ASCII)
 
@@ -30,6 +30,20 @@ class StartedSend(NamedTuple):
     shipment_id: str
     attempt: Attempt
     started_at: datetime
+
+
+class Recipient(NamedTuple):
+    customer_id: str | None
+    opt_out_switch: str | None
+    day_began: datetime  # on their own clock
+
+
+class Standing(NamedTuple):
+    """What the outbox knows that bears on one message."""
+
+    paused: Collection[str] = ()  # providers' names
+    opted_out: bool = False
+    texts_today: int = 0
 
 
 def is_catching_up(connection: Connection, now: datetime) -> bool:
@@ -50,10 +64,24 @@ def is_held_back(connection: Connection, now: datetime) -> bool:
     return is_catching_up(connection, now) or bool(switches_on(connection, [STOPPED]))
 
 
-def pauses(connection: Connection) -> dict[Channel, str]:
-    """The paused channels, each with its reason."""
-    reasons = switches_on(connection, PAUSES.values())
-    return {channel: reasons[switch] for channel, switch in PAUSES.items() if switch in reasons}
+def pauses(connection: Connection) -> dict[str, str]:
+    """The names of the paused providers, each with its reason."""
+    named = switches.c.name.startswith(PAUSED)
+    rows = connection.execute(select(switches.c.name, switches.c.reason).where(named, switches.c.is_on))
+    return {name.removeprefix(PAUSED): reason for name, reason in rows}
+
+
+def standing(connection: Connection, recipient: Recipient, providers: Collection[str]) -> Standing:
+    pause_switches = {PAUSED + name: name for name in providers}
+    wanted = list(pause_switches)
+    if recipient.opt_out_switch:
+        wanted.append(recipient.opt_out_switch)
+    on = switches_on(connection, wanted)
+    return Standing(
+        paused=[name for switch, name in pause_switches.items() if switch in on],
+        opted_out=recipient.opt_out_switch in on,
+        texts_today=texts_since(connection, recipient.customer_id, recipient.day_began),
+    )
 
 
 @contextmanager

@@ -16,5 +16,5 @@ def by_webhook(poster: Poster, inbox_url: str | None, key: str, orders: Sequence
 
 
 def by_email(sender: SmtpSender, to: str, inbox_url: str | None, key: str, orders: Sequence[Urgent]) -> str | None:
-    handover = sender.send(to, headline(orders), for_email(orders, inbox_url), key)
+    handover = sender.mail(to, headline(orders), for_email(orders, inbox_url), key)
     return None if handover.status is MessageStatus.SENT else handover.reason or handover.status

@@ -29,11 +29,19 @@ _CODES: dict[int, tuple[Remedy, str]] = {
     30006: (Remedy.SUPPRESS, "the number is a landline, or its carrier cannot be reached"),
     30007: (Remedy.REPORT, "the carrier filtered the text as spam"),
     30008: (Remedy.RETRY_ONCE, "the carrier gave no reason"),
+    30022: (Remedy.OVER_LIMIT, "texts went faster than the 10DLC campaign allows"),
+    30023: (Remedy.OVER_LIMIT, "the 10DLC brand has reached a carrier's daily limit"),
+    30027: (Remedy.OVER_LIMIT, "the 10DLC brand has reached T-Mobile's daily limit"),
     30032: (Remedy.PAUSE, "the toll-free number is not verified"),
+    30033: (Remedy.PAUSE, "the 10DLC campaign is suspended"),
     30034: (Remedy.PAUSE, "the sending number is not registered for 10DLC"),
+    30035: (Remedy.OVER_LIMIT, "the sending number is still being registered"),
     30036: (Remedy.RETRY, "the text expired in Twilio's queue"),
+    30037: (Remedy.PAUSE, "the Twilio account may not send texts"),
     30450: (Remedy.OTHER_CHANNEL, "Twilio blocked the text as possible fraud"),
+    30454: (Remedy.OVER_LIMIT, "the Twilio account has reached its trial's limit"),
     30610: (Remedy.RETRY_SLOWLY, "Twilio held the text for quiet hours"),
+    63038: (Remedy.OVER_LIMIT, "the Twilio account has reached its daily limit"),
 }
 _HTTP_STATUSES = {401: _CODES[20003], 403: _CODES[20003], 404: _CODES[20404], 429: _CODES[20429]}
 _ANY_OTHER = (Remedy.OTHER_CHANNEL, "the text was not delivered")

@@ -1,26 +1,32 @@
 """Post JSON, signed by the Standard Webhooks scheme."""
 
 import socket
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from functools import cache
-from ssl import SSLContext
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
-import httpx
 from pydantic_core import to_json
 from standardwebhooks import Webhook
 
+from notifications import http
+
 MAX_ANSWER_BYTES = 500
+LONGEST_RETRY_AFTER = timedelta(hours=1)
 # These speak of the endpoint or the moment, and not of what was asked.
-_NO_VERDICT = frozenset({401, 403, 404, 405, 407, 408, 425, 429})
+_NO_VERDICT = frozenset({401, 403, 404, 405, 407, 408, 410, 425, 429})
+# A proxy's way of saying that the system behind it gave no answer.
+_LOST_BEHIND_A_PROXY = frozenset({502, 504})
 
 
 class Answer(NamedTuple):
     status: int | None  # None if there was no answer
     text: str = ""
+    retry_after: timedelta | None = None
+    in_doubt: bool = False  # the post may have been acted on, for all that we were told
 
     @property
     def accepted(self) -> bool:
@@ -31,44 +37,38 @@ class Answer(NamedTuple):
         """Anything that is neither accepted nor refused is worth posting again."""
         return self.status is not None and 400 <= self.status < 500 and self.status not in _NO_VERDICT
 
+    @property
+    def is_gone(self) -> bool:
+        """The endpoint wants no more posts."""
+        return self.status == HTTPStatus.GONE
+
 
 @dataclass(frozen=True)
 class Poster:
     url: str = field(repr=False)
     secret: str | None = field(default=None, repr=False)
-    timeout: float = 10
+    timeout: float = 15
 
     def post(self, key: str, payload: Mapping[str, object]) -> Answer:
         """Every try at one thing must carry the same key."""
         body = to_json(payload)
         headers = {"Content-Type": "application/json", "Idempotency-Key": key, **self._signature(key, body)}
         try:
-            with httpx.stream(
-                "POST", self.url, content=body, headers=headers, timeout=self.timeout, verify=_trusted()
-            ) as response:
-                return Answer(response.status_code, self._start_of(response) if response.is_client_error else "")
-        except httpx.HTTPError:
-            return Answer(None)
+            reply = http.call("POST", self.url, self.timeout, MAX_ANSWER_BYTES, content=body, headers=headers)
+        except http.NoReplyError as error:
+            return Answer(None, in_doubt=error.may_have_arrived)
+        retry_after = _wait_asked_for(reply.headers.get("Retry-After", ""))
+        return Answer(reply.status, reply.text, retry_after, reply.status in _LOST_BEHIND_A_PROXY)
 
     def is_reachable(self) -> bool:
         """Opens a connection and says nothing on it."""
-        url = httpx.URL(self.url)
+        url = urlsplit(self.url)
+        port = url.port or (443 if url.scheme == "https" else 80)
         try:
-            socket.create_connection(
-                (url.host, url.port or (443 if url.scheme == "https" else 80)), self.timeout
-            ).close()
+            socket.create_connection((url.hostname, port), self.timeout).close()
         except OSError:
             return False
         return True
-
-    def _start_of(self, response: httpx.Response) -> str:
-        """httpx times each read, so an answer that trickles needs a deadline of its own."""
-        start, deadline = b"", time.monotonic() + self.timeout
-        for chunk in response.iter_bytes():
-            start += chunk
-            if len(start) >= MAX_ANSWER_BYTES or time.monotonic() > deadline:
-                break
-        return start[:MAX_ANSWER_BYTES].decode(errors="replace")
 
     def _signature(self, key: str, body: bytes) -> dict[str, str]:
         if self.secret is None:
@@ -78,7 +78,15 @@ class Poster:
         return {"webhook-id": key, "webhook-timestamp": str(int(now.timestamp())), "webhook-signature": signature}
 
 
-@cache
-def _trusted() -> SSLContext:
-    """Loading the certificates takes longer than a post."""
-    return httpx.create_ssl_context()
+def _wait_asked_for(header: str) -> timedelta | None:
+    """`Retry-After` is a number of seconds or a date."""
+    try:
+        if header.isdecimal():
+            seconds = float(header)
+        else:
+            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError, OverflowError):
+        return None
+    if seconds <= 0:
+        return None
+    return timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds()))

@@ -34,11 +34,11 @@ def resume(db: options.DbOption = None) -> None:
 @app.command()
 def status(db: options.DbOption = None) -> None:
     """Show what is configured, what is held back and where messages stand."""
+    from parceldesk.providers import Providers
     from parceldesk.sending_control import sending_status
     from parceldesk.settings import load_settings
-    from parceldesk.settings.messaging import MessagingSettings
     from parceldesk.wiring import open_runtime
 
     with open_runtime(load_settings(db=db), create=False) as runtime:
-        for name, words in sending_status(runtime.ledger, MessagingSettings.load()).items():
-            typer.echo(f"{name + ':':<10}{words}")
+        for name, words in sending_status(runtime.ledger, Providers()).items():
+            typer.echo(f"{name + ':':<9} {words}")

@@ -11,10 +11,10 @@ from ledger.core.store import Ledger
 from ledger.messaging import alerts
 from notifications.alerts.destinations import Destination, by_email, by_webhook
 from notifications.alerts.wording import Urgent
+from notifications.email.settings import EmailSettings
 from notifications.webhook.poster import Poster
 from parceldesk import ParceldeskError
-from parceldesk.jobs.lanes import Done, Lane, Later, Result
-from parceldesk.providers import email_sender
+from parceldesk.jobs.lanes import Done, Lane, Later, Result, through_outages
 from parceldesk.settings.alerts import AlertSettings
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Priority
@@ -44,9 +44,10 @@ def destinations_for(settings: AlertSettings, messaging: MessagingSettings) -> d
     if poster := alert_poster(settings):
         destinations["webhook"] = partial(by_webhook, poster, messaging.public_url)
     if settings.alert_email:
-        if (sender := email_sender(messaging)) is None:
+        email = messaging.of_desk(EmailSettings)
+        if email is None:
             raise ParceldeskError("PARCELDESK_ALERT_EMAIL also needs PARCELDESK_SMTP_URL and PARCELDESK_EMAIL_FROM.")
-        destinations["email"] = partial(by_email, sender, settings.alert_email, messaging.public_url)
+        destinations["email"] = partial(by_email, email.sender(), settings.alert_email, messaging.public_url)
     return destinations
 
 
@@ -75,14 +76,18 @@ class _Alerter:
         urgent = self._still_urgent(claims)
         untold = {name: [each for each in urgent if not alerts.was_told(each, name)] for name in self.destinations}
         taken = {name: self._tell(name, share, urgent) for name, share in untold.items() if share}
+        through_outages(partial(self._note_outcome, untold, taken))
+        owed = {claim for name, was_taken in taken.items() if not was_taken for claim in untold[name]}
+        return [Later(claim, claim.due_at) if claim in owed else Done(claim) for claim in claims]
+
+    def _note_outcome(self, untold: Mapping[str, Sequence[Claim]], taken: Mapping[str, bool]) -> None:
         pause = self.gap if any(taken.values()) else timedelta()
+        if not all(taken.values()):
+            pause = max(pause, RETRY)
         with self.ledger.transaction() as transaction:
             for name in filter(taken.get, taken):
                 alerts.note_told(transaction.connection, untold[name], name)
-            pause = pause if all(taken.values()) else max(pause, RETRY)
             alerts.set_next_turn(transaction.connection, transaction.now + pause)
-        owed = {claim for name, was_taken in taken.items() if not was_taken for claim in untold[name]}
-        return [Later(claim, claim.due_at) if claim in owed else Done(claim) for claim in claims]
 
     def _still_urgent(self, claims: Sequence[Claim]) -> dict[Claim, Urgent]:
         now = self.ledger.clock()

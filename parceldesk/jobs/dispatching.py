@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
 from ledger.messaging.outbox import is_held_back
+from notifications.webhook.settings import DispatchSettings
 from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
-from parceldesk.providers import dispatch_poster
-from parceldesk.settings.messaging import MessagingSettings
+from parceldesk.providers import Providers
 from rules.cases.react import JobKind
 from rules.cases.state import Action
 from rules.commands import Command, ReportAction
@@ -24,9 +24,10 @@ _NO_ANSWER = "Dispatch never confirmed this. It may have acted all the same, so 
 log = logging.getLogger(__name__)
 
 
-def dispatching_lane(ledger: Ledger, settings: MessagingSettings) -> Lane:
+def dispatching_lane(ledger: Ledger, providers: Providers) -> Lane:
     is_open = partial(_may_dispatch, ledger)
-    if poster := dispatch_poster(settings):
+    if webhook := providers.webhooks_of(DispatchSettings).get(None):
+        poster = webhook.poster
         return Lane(JobKind.DISPATCH, partial(_post, ledger, poster), concurrency=4, give_up=_give_up, is_open=is_open)
     return Lane(JobKind.DISPATCH, _only_record, batch=500, give_up=_give_up, is_open=is_open)
 

@@ -1,6 +1,7 @@
 """A lane is one kind of job with its handler. This is how a handler's results are committed."""
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -18,6 +19,7 @@ from rules.policy.escalation import JOB_FAILED
 LEASE = timedelta(seconds=30)  # renewed while the work goes on, so it only has to outlast a pause
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(minutes=10)
+LONGEST_OUTAGE_SECONDS = 3600
 
 log = logging.getLogger(__name__)
 
@@ -78,6 +80,19 @@ def attempt(lane: Lane, claims: Sequence[Claim]) -> list[Result]:
             return [result for claim in claims for result in attempt(lane, [claim])]
         log.exception("the %s job of %s failed", lane.kind, claims[0].shipment_id)
         return [Failed(claims[0])]
+
+
+def through_outages(record: Callable[[], None]) -> None:
+    """Keep trying to record what an outside call did. Letting go of its result could have the call made again."""
+    deadline = time.monotonic() + LONGEST_OUTAGE_SECONDS
+    while True:
+        try:
+            return record()
+        except StoreUnavailableError as error:
+            if time.monotonic() > deadline:
+                raise
+            log.warning("%s", error)
+            time.sleep(1)
 
 
 def settle(ledger: Ledger, lane: Lane, results: Sequence[Result]) -> None:

@@ -10,8 +10,8 @@ from parceldesk.jobs.retention import retention_chore
 from parceldesk.jobs.sending import sending_lane
 from parceldesk.jobs.timers import timer_lane, watch_chores
 from parceldesk.jobs.worker import Worker
+from parceldesk.providers import Providers
 from parceldesk.settings.kafka import KafkaSettings
-from parceldesk.settings.messaging import MessagingSettings
 from parceldesk.wiring import Runtime
 
 
@@ -21,8 +21,8 @@ def worker_for(runtime: Runtime) -> Worker:
     if runtime.mode is Mode.LIVE:
         lanes += _publishing(runtime)
         lanes.append(alerting_lane(runtime.ledger))
-        messaging = MessagingSettings.load()
-        lanes += [lane(runtime.ledger, messaging) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
+        providers = Providers()
+        lanes += [lane(runtime.ledger, providers) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
         lanes.append(timer_lane(runtime.ledger))
         chores += watch_chores(runtime.ledger)
     return Worker(runtime.ledger, lanes, chores)

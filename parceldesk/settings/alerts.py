@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
+from notifications.settings import SigningKey, WebUrl
 from parceldesk.settings import FromEnvironment
-from parceldesk.settings.messaging import SigningKey, WebUrl
 
 
 class AlertSettings(FromEnvironment):

@@ -23,6 +23,7 @@ class Remedy(Enum):
     OTHER_CHANNEL = auto()
     SUPPRESS = auto()  # the other channel, and no more texts to this number
     REPORT = auto()  # the other channel, and a notice, since only the operator can mend it
+    OVER_LIMIT = auto()  # a notice, and the other channel; with none, slow retries, since the limit will lift
     PAUSE = auto()  # every message on this channel would fail alike
 
 
@@ -69,6 +70,8 @@ def _next_try(
         return message.channel, timedelta(0)
     if remedy is Remedy.RETRY and patient:
         return message.channel, min(FIRST_RETRY * (1 << min(tries - 1, 10)), SLOW_RETRY)
+    if remedy is Remedy.OVER_LIMIT and other is None:
+        return message.channel, SLOW_RETRY
     if (remedy is Remedy.RETRY_SLOWLY and patient) or (remedy is Remedy.RETRY_ONCE and tries == 1):
         return message.channel, SLOW_RETRY
     return (other, timedelta(0)) if other else None

@@ -11,6 +11,7 @@ import typer
 from benchmarks.environment import ROOT
 from parceldesk import settings
 from parceldesk.cli import app
+from parceldesk.providers import CHANNELS, WEBHOOKS
 from tests.docs.pages import PAGES, prose
 
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
@@ -53,5 +54,6 @@ def test_every_setting_is_in_the_manual():
         import_module(f"{settings.__name__}.{module.name}")
     fields = [each for group in settings.FromEnvironment.__subclasses__() for each in group.model_fields.items()]
     names = [str(field.validation_alias or name).upper() for name, field in fields]
+    names += [name for kind in (*CHANNELS, *WEBHOOKS) for name in kind.variables()]
     assert "TWILIO_FROM" in names
     assert [name for name in names if not re.search(rf"[`_ ]{name}[`=]", MANUAL)] == []

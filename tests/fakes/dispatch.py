@@ -15,6 +15,7 @@ class FakeDispatch(Loopback):
 
     def __init__(self):
         self.posts, self.keys, self.answers, self.usual = [], [], deque(), 200
+        self.headers = {}
 
     @property
     def environment(self):
@@ -31,4 +32,6 @@ class FakeDispatch(Loopback):
             return 401, b"{}"
         self.keys.append(request.headers["Idempotency-Key"])
         status = self.answers.popleft() if self.answers else self.usual
-        return None if status == "drop" else (status, b'{"reason": "no van today"}' if status >= 400 else b"{}")
+        if status == "drop":
+            return None
+        return status, b'{"reason": "no van today"}' if status >= 400 else b"{}", self.headers

@@ -5,7 +5,7 @@ from threading import Thread
 
 
 class Loopback:
-    """Subclasses define `answer(request, body)`, giving (status, bytes), or None to drop the connection."""
+    """Subclasses define `answer(request, body)`, giving (status, bytes[, headers]), or None to hang up."""
 
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -42,8 +42,10 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
-    def _write(self, status, content):
+    def _write(self, status, content, headers=()):
         self.send_response(status)
+        for name, value in dict(headers).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()

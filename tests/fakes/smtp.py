@@ -8,10 +8,14 @@ from aiosmtpd.controller import Controller
 
 
 class FakeSmtp:
-    """`mishaps` befall the next emails, in order: a reply such as "550 No such user", or "drop" after accepting."""
+    """`mishaps` befall the next emails, in order: a reply such as "550 No such user", or "drop" after accepting.
+
+    `objections` answer the next emails' content. `on_email` is called before each one is accepted.
+    """
 
     def __init__(self, **options):
         self.emails, self.mishaps, self._options = [], deque(), options
+        self.objections, self.on_email, self.encrypted = deque(), lambda: None, []
 
     def __enter__(self):
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -47,6 +51,10 @@ class FakeSmtp:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.objections:
+            return self.objections.popleft()
+        self.on_email()
+        self.encrypted.append(server.transport.get_extra_info("ssl_object") is not None)
         self.emails.append(message_from_bytes(envelope.content, policy=policy.default))
         if self.mishaps and self.mishaps.popleft() == "drop":
             server.transport.abort()

@@ -7,9 +7,12 @@ from threading import Event
 
 import pytest
 
+from notifications.channel import Outgoing
 from notifications.sms.sender import TwilioSender
 from notifications.sms.webhooks import is_signed, receipt_in
 from rules.messages.handover import Remedy
+from rules.terms import Attempt
+from tests.fakes.stalling import ENDLESS_HEADERS, Stalling
 from tests.fakes.twilio import ACCOUNT, OUR_NUMBER, TOKEN
 from tests.loop import PHONE
 
@@ -20,17 +23,24 @@ REMEDIES = {
     Remedy.OTHER_CHANNEL: [21211, 21612, 30004, 30005, 30450, 39999],
     Remedy.SUPPRESS: [21610, 21614, 21635, 30006],
     Remedy.REPORT: [21408, 21602, 21608, 21617, 30007],
-    Remedy.PAUSE: [20003, 20005, 20404, 21212, 21606, 21609, 30002, 30032, 30034],
+    Remedy.PAUSE: [20003, 20005, 20404, 21212, 21606, 21609, 30002, 30032, 30033, 30034, 30037],
+    Remedy.OVER_LIMIT: [30022, 30023, 30027, 30035, 30454, 63038],
 }
 
 
 @pytest.fixture
 def sender(twilio):
-    return TwilioSender(ACCOUNT, TOKEN, OUR_NUMBER, base_url=twilio.url, timeout=60)
+    return TwilioSender(
+        ACCOUNT, TOKEN, "https://parcels.example.com/status", OUR_NUMBER, base_url=twilio.url, timeout=60
+    )
 
 
 def send(sender):
-    return sender.send(PHONE, "Hello", "https://parcels.example.com/status", timedelta(days=2))
+    return sender.send(text("Hello"))
+
+
+def text(body):
+    return Outgoing(Attempt("msg_1", 1), PHONE, "", body, timedelta(days=2))
 
 
 @pytest.mark.parametrize("remedy", Remedy)
@@ -54,6 +64,11 @@ def test_a_timeout_leaves_the_outcome_unknown(sender, twilio):
     assert handover.status == "unknown"
 
 
+def test_headers_that_never_end_leave_the_outcome_unknown_at_the_deadline(sender):
+    with Stalling(ENDLESS_HEADERS) as server:
+        assert send(replace(sender, base_url=f"http://{server.address}", timeout=1)).status == "unknown"
+
+
 def test_a_refused_connection_is_safe_to_retry(sender, twilio):
     twilio.close()
     assert send(sender).remedy is Remedy.RETRY
@@ -70,10 +85,10 @@ def test_a_wrong_token_pauses_and_is_found_by_the_check_which_sends_nothing(send
 def test_a_search_finds_only_a_recent_text_with_those_words_and_logs_no_number(sender, twilio, clock, caplog):
     caplog.set_level(logging.INFO)
     sid = send(sender).provider_id
-    assert sender.find(PHONE, "Hello", clock(), known=[]).provider_id == sid
-    assert sender.find(PHONE, "Hello", clock(), known=[sid]) is None
-    assert sender.find(PHONE, "Goodbye", clock(), known=[]) is None
-    assert sender.find(PHONE, "Hello", clock() + timedelta(minutes=3), known=[]) is None
+    assert sender.find(text("Hello"), clock(), known=[]).provider_id == sid
+    assert sender.find(text("Hello"), clock(), known=[sid]) is None
+    assert sender.find(text("Goodbye"), clock(), known=[]) is None
+    assert sender.find(text("Hello"), clock() + timedelta(minutes=3), known=[]) is None
     assert PHONE[1:] not in caplog.text
 
 

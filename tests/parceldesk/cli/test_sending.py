@@ -1,7 +1,7 @@
 import pytest
 
 from parceldesk import ParceldeskError
-from parceldesk.settings.messaging import MessagingSettings
+from parceldesk.providers import Providers
 from tests.depot import parceldesk
 
 
@@ -42,5 +42,5 @@ def test_a_provider_that_is_half_configured_is_refused_and_no_secret_is_shown(mo
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
     with pytest.raises(ParceldeskError, match=complaint) as refused:
-        MessagingSettings.load()
+        Providers()
     assert "hunter2" not in str(refused.value)

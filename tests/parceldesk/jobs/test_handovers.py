@@ -61,7 +61,7 @@ def test_a_fault_that_only_the_operator_can_mend_is_one_notice(loop, smtp, fail)
     fail(30007, "S2")
     assert (len(smtp.emails), loop.triggers("desk:provider")) == (2, ["provider_trouble"])
     assert loop.texts("comment", "desk:provider") == [
-        "A text about S1 failed: the carrier filtered the text as spam (30007)."
+        "A message about S1 failed: the carrier filtered the text as spam (30007)."
     ]
 
 
@@ -147,3 +147,13 @@ def test_a_receipt_for_someone_elses_text_is_taken_and_ignored(loop, twilio, que
         Webhook(url if query == "ours" else url.partition("?")[0] + query, {**form, "MessageSid": "SM" + "f" * 32})
     )
     assert (loop.message().status, loop.triggers("desk:sms")) == ("sent", [])
+
+
+def test_an_account_over_its_limit_is_one_notice_and_a_text_waits_only_where_there_is_no_email(loop, twilio, smtp):
+    loop.customer("C2", email=None)
+    twilio.mishaps.extend([63038, 63038])
+    loop.missed()
+    loop.missed(shipment_id="S2", customer_id="C2")
+    assert (len(smtp.emails), twilio.messages, loop.triggers("desk:provider")) == (1, [], ["provider_trouble"])
+    loop.wait(minutes=30)
+    assert loop.message("S2").status == "sent"

@@ -1,0 +1,50 @@
+"""Turn a stored message into what its sender is given."""
+
+from typing import assert_never
+
+from inbox.choice.links import Invitation, Links
+from ledger.core.store import Dossier, Ledger
+from notifications.channel import Outgoing
+from playbook.vocabulary import Channel
+from rules.cases.state import Message
+from rules.messages.last_look import expires_at, texting_hours
+from rules.terms import Attempt
+
+
+class OutgoingMessages:
+    def __init__(self, ledger: Ledger, public_url: str | None) -> None:
+        self._ledger = ledger
+        self._links = Links(ledger)
+        self._public_url = public_url
+
+    def build(self, dossier: Dossier, message: Message, channel: Channel) -> Outgoing | None:
+        """The words are the same each time, so that a lost one can be looked for. None once they are erased."""
+        customer = dossier.context.customer
+        texts = dossier.texts.get(message.version, {})
+        if customer is None or channel.lower() not in texts:
+            return None
+
+        now = dossier.context.now
+        policy = self._ledger.policy
+        latest = expires_at(message, customer, policy)
+        match channel:
+            case Channel.SMS:
+                to, body = customer.phone, texts["sms"]
+                # A provider can queue a text for hours, and must not let it go into the night.
+                latest = min(latest, texting_hours(customer, policy).closing(now))
+            case Channel.EMAIL:
+                to, body = customer.email, texts["email"]
+                if link := self._link_for(dossier, message):
+                    body += f"\n\nAnswer us here: {link}"
+            case _:
+                assert_never(channel)
+        if to is None:
+            return None
+        attempt = Attempt(message.draft.message_id, message.attempt)
+        return Outgoing(attempt, to, texts.get("subject", ""), body, good_for=latest - now)
+
+    def _link_for(self, dossier: Dossier, message: Message) -> str | None:
+        if self._public_url is None:
+            return None
+        invitation = Invitation(dossier.state.shipment_id, message.draft.message_id)
+        return self._public_url + self._links.path_for(invitation, message.draft.at)

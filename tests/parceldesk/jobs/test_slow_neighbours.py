@@ -1,0 +1,41 @@
+"""A provider or database that is slow or away costs only its own work, and nobody is told twice."""
+
+from benchmarks.rig import until
+from ledger.core.database import StoreUnavailableError
+from notifications.email.sender import SmtpSender
+from tests.fakes.stalling import Stalling
+
+
+def test_texts_go_while_the_mail_relay_says_nothing(loop, twilio, monkeypatch):
+    loop.customer("C2", sms_consent=False)
+    for number in range(6):
+        loop.scan("ATTEMPTED", "Nobody home", f"E{number}", customer_id="C2", package_type="FRAGILE")
+    relay = Stalling().__enter__()
+    monkeypatch.setenv("PARCELDESK_SMTP_URL", f"smtp://{relay.address}")
+    monkeypatch.setattr(SmtpSender.__init__, "__defaults__", (None, 250))
+
+    with loop.worker.running():
+        try:
+            assert relay.called.wait(60)
+            loop.clock.advance(seconds=1)
+            loop.scan("ATTEMPTED", "Nobody home")
+            until(lambda: twilio.messages, "the text")
+        finally:
+            relay.__exit__()
+
+
+def test_an_email_is_not_followed_by_a_text_when_the_database_blips_just_after_it(any_loop, twilio, smtp, monkeypatch):
+    database, outage = any_loop.ledger.database, []
+    writing = database.writing
+
+    def writing_unless_away():
+        if outage:
+            raise outage.pop()
+        return writing()
+
+    monkeypatch.setattr(database, "writing", writing_unless_away)
+    smtp.on_email = lambda: outage.append(StoreUnavailableError("The database is away."))
+    any_loop.customer(tier="VIP")
+    any_loop.missed()
+    any_loop.wait(minutes=5)
+    assert (len(smtp.emails), twilio.messages, any_loop.message().status) == (1, [], "sent")
