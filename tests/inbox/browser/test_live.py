@@ -32,6 +32,7 @@ http {{
       proxy_set_header Host $http_host;
       proxy_set_header X-Forwarded-For $remote_addr;
       proxy_set_header X-Forwarded-Proto $scheme;
+      client_max_body_size 4m;
     }}
   }}
 }}
