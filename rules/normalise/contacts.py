@@ -1,22 +1,15 @@
 """How and when a customer can be reached."""
 
 import re
-from functools import cache
-from zoneinfo import available_timezones
 
 from rules.normalise.errors import UnreadableError, unreadable
 from rules.normalise.text import LOST_CHARACTER, digits, line, word
+from rules.normalise.zones import zone_key
 
 _PART = rf"""[^\s@<>()\[\],;:"\\.{LOST_CHARACTER}]+"""
 _MAILBOX = rf"{_PART}(?:\.{_PART})*@{_PART}(?:\.{_PART})+"
 _EMAIL = re.compile(rf"(?:mailto:)?({_MAILBOX})|[^<>@]*<({_MAILBOX})>")
 _MAX_EMAIL_CHARS = 254
-_US_ZONES = {
-    "eastern": "America/New_York",
-    "central": "America/Chicago",
-    "mountain": "America/Denver",
-    "pacific": "America/Los_Angeles",
-}
 
 
 def phone(column: str, value: object, region: str) -> str | None:
@@ -48,15 +41,6 @@ def email(column: str, value: object) -> str | None:
 def timezone(column: str, value: object) -> str | None:
     if not (text := word(column, value)):
         return None
-    if zone := _zones().get(text.lower().replace(" ", "_")):
+    if zone := zone_key(text):
         return zone
     raise unreadable(column, text, "is not a time zone; write it as in America/Chicago")
-
-
-@cache
-def _zones() -> dict[str, str]:
-    zones = {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
-    for name, zone in _US_ZONES.items():
-        spellings = (name, f"{name}_time", f"{name}_standard_time", f"{name[0]}t", f"{name[0]}st", f"{name[0]}dt")
-        zones |= dict.fromkeys(spellings, zone)
-    return zones

@@ -7,6 +7,11 @@ MAX_ROW_CHARS = 64 * 1024
 MAX_ROW_LINES = 100
 MAX_NESTING = 16
 
+MAX_PAYLOAD_BYTES = 8 * 1024 * 1024  # a carrier's reply or webhook, which may hold a photo
+MAX_PAYLOAD_NESTING = 32
+MAX_PAYLOAD_SCANS = 10_000  # in one webhook or message
+MAX_DOCUMENT_CHARS = 64 * 1024 * 1024  # a file that is one JSON or X12 document
+
 MAX_NOTE_CHARS = 4_000
 MAX_TEXT_CHARS = 500  # a name, an address, opening hours
 MAX_ID_CHARS = 128  # and any code, number or date

@@ -2,17 +2,20 @@
 
 import json
 import math
-from collections.abc import Mapping
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import islice
 
 from rules.inputs import Rejection
 from rules.normalise.columns import UNREAD, column_key
 from rules.normalise.errors import UnreadableError
-from rules.normalise.limits import MAX_MESSAGE_BYTES, MAX_NESTING
+from rules.normalise.limits import MAX_MESSAGE_BYTES, MAX_NESTING, MAX_PAYLOAD_BYTES, MAX_PAYLOAD_NESTING
 from rules.normalise.text import identifier, storable
 
 _TOO_DEEP = f"The message is nested more than the limit of {MAX_NESTING} levels deep; send a flat JSON object."
+_PAYLOAD_TOO_DEEP = f"The message is nested more than the limit of {MAX_PAYLOAD_NESTING} levels deep; flatten it."
+_VALUE_START = re.compile(r"[^\s\ufeff\x1a]")
 _MAX_KEPT_FIELDS = 64
 
 
@@ -27,19 +30,69 @@ def parse_object(raw: bytes | str) -> dict[str, object]:
     return message
 
 
+def parse_payload(raw: bytes | str) -> object:
+    """A carrier's own JSON, which is larger and deeper than a row."""
+    if len(raw) > MAX_PAYLOAD_BYTES:
+        raise UnreadableError(f"The message is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB; split it.")
+    with _readable_errors(_PAYLOAD_TOO_DEEP):
+        text = raw if isinstance(raw, str) else raw.decode(json.detect_encoding(raw))
+        return _within_depth(_PAYLOADS.decode(text.removeprefix("\ufeff")))
+
+
+def payloads_in(text: str) -> list[object]:
+    """Each of the JSON values that follow one another in a file."""
+    values, end = [], 0
+    with _readable_errors(_PAYLOAD_TOO_DEEP):
+        while start := _VALUE_START.search(text, end):
+            value, end = _PAYLOADS.raw_decode(text, start.start())
+            values.append(_within_depth(value))
+    return values
+
+
+def _within_depth(value: object) -> object:
+    if isinstance(value, dict | list) and _is_deeper(value, MAX_PAYLOAD_NESTING):
+        raise UnreadableError(_PAYLOAD_TOO_DEEP)
+    return value
+
+
 def _loads(raw: bytes | str) -> object:
     try:
         return json.loads(raw, object_pairs_hook=_each_key_once, strict=False)
-    except UnreadableError:
-        raise
-    except RecursionError:
-        raise UnreadableError(_TOO_DEEP) from None
-    except json.JSONDecodeError as error:
-        raise UnreadableError(f"The message is not valid JSON at character {error.pos + 1}; correct it.") from None
-    except UnicodeError:
-        raise UnreadableError("The message is not valid UTF-8; send it as UTF-8.") from None
-    except ValueError:
-        raise UnreadableError("The message has a number with too many digits; send it as text.") from None
+    except (ValueError, RecursionError) as error:
+        raise _explained(error, _TOO_DEEP) from None
+
+
+@contextmanager
+def _readable_errors(too_deep: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        raise _explained(error, too_deep) from None
+
+
+def _explained(error: ValueError | RecursionError, too_deep: str) -> UnreadableError:
+    match error:
+        case UnreadableError():
+            return error
+        case RecursionError():
+            return UnreadableError(too_deep)
+        case json.JSONDecodeError():
+            place = f"character {error.colno}" if error.lineno == 1 else f"line {error.lineno}, character {error.colno}"
+            return UnreadableError(f"The message is not valid JSON at {place}; correct it.")
+        case UnicodeError():
+            return UnreadableError("The message is not valid UTF-8; send it as UTF-8.")
+    return UnreadableError("The message has a number with too many digits; send it as text.")
+
+
+def _marking_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A row that is so marked is rejected alone. A payload's paths never read the mark."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        fields[UNREAD] = "a key is given twice"
+    return fields
+
+
+_PAYLOADS = json.JSONDecoder(object_pairs_hook=_marking_repeats, strict=False)
 
 
 def _each_key_once(pairs: list[tuple[str, object]]) -> dict[str, object]:

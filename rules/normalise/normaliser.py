@@ -1,7 +1,7 @@
 """Which column of a scan feeds which field, and what happens when a value cannot be read."""
 
 from collections.abc import Callable, Mapping
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -30,6 +30,8 @@ class Normaliser:
     """Each method raises UnreadableError for a row that cannot be used."""
 
     def __init__(self, policy: Policy, date_order: DateOrder | None = None) -> None:
+        self.policy = policy
+        self.date_order = date_order
         self._times = Times(policy.calendar.timezone, date_order)
         self._zips = Zips(policy.phone_region)
         self._scan_columns = Columns(_CHECKED_COLUMNS)
@@ -101,6 +103,9 @@ class Normaliser:
 
     def _named_carrier(self, column: str, value: object) -> str | None:
         return self._carrier_name(self._carrier(column, value))
+
+    def day(self, column: str, value: object) -> date | None:
+        return self._times.day(column, value)
 
     def customer(self, fields: Mapping[str, object]) -> Parsed[Customer]:
         return self._tables.customer(fields)

@@ -56,4 +56,6 @@ def _improves_on(coded: Meaning | None, found: Meaning) -> bool:
 
 
 def _is_one_short_phrase(words: str) -> bool:
-    return len(words.split()) <= _MOST_WORDS_OF_PROGRESS and not re.search(r"[,;:.\n]|\b(?:not?|but|late|wrong)\b", words)
+    return len(words.split()) <= _MOST_WORDS_OF_PROGRESS and not re.search(
+        r"[,;:.\n]|\b(?:not?|but|late|wrong)\b", words
+    )

@@ -9,6 +9,8 @@ from rules.normalise.errors import UnreadableError, unreadable
 from rules.normalise.limits import MAX_ID_CHARS, MAX_NOTE_CHARS, MAX_TEXT_CHARS
 
 LOST_CHARACTER = "\ufffd"
+EXACT_DIGITS = 15
+UNCALCULATED = "_formula_in"  # the one key of what stands for a cell whose formula has no saved value
 
 # What databases and spreadsheets write for no value. Matched exactly, because Null and Nan are also names.
 _BLANKS = frozenset(
@@ -37,10 +39,10 @@ _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _UNSEEN = re.compile(
     r"\x1b\[[0-9;]{0,32}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]"
 )
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]+")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"|\'([+\d][^\']*)')
 _WHOLE_NUMBER = re.compile(r"([0-9]+)[.,]0{1,2}")
 _SPREADSHEET_DAMAGE = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+|#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)")
-_EXACT_DIGITS = 15
 
 
 def storable(text: str) -> str:
@@ -58,10 +60,17 @@ def line(column: str, value: object) -> str | None:
 
 def word(column: str, value: object, limit: int = MAX_ID_CHARS) -> str:
     """A code, number or date as plain characters, without the marks that keep it as text in a spreadsheet."""
-    text = unicodedata.normalize("NFKC", _text(column, value, limit)).replace("\n", " ")
+    text = _in_plain_width(_text(column, value, limit)).replace("\n", " ")
     if marked := _KEPT_AS_TEXT.fullmatch(text):
         return (marked[1] or marked[2] or "").strip()
     return text
+
+
+def _in_plain_width(text: str) -> str:
+    """A full-width `2` is a `2`. A superscript is not, or `S²` and `S2` would be one shipment."""
+    if text.isascii():
+        return text
+    return _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def digits(column: str, value: object) -> str:
@@ -114,6 +123,8 @@ def _spell(column: str, value: object) -> str:
         return ""
     if isinstance(value, float):
         return _spell_float(value)
+    if isinstance(value, Mapping) and UNCALCULATED in value:
+        raise UnreadableError(f"{column} is a formula with no saved value; open the file in a spreadsheet and save it.")
     if isinstance(value, Mapping | list | tuple | set | bytes):
         raise UnreadableError(f"{column} holds a list, an object or binary data; give it one plain value.")
     return str(value)
@@ -121,4 +132,4 @@ def _spell(column: str, value: object) -> str:
 
 def _spell_float(value: float) -> str:
     # Past fifteen digits a float has lost some, and the exponent makes that plain to whatever reads it next.
-    return f"{value:.{_EXACT_DIGITS}g}" if math.isfinite(value) else str(value)
+    return f"{value:.{EXACT_DIGITS}g}" if math.isfinite(value) else str(value)

@@ -9,13 +9,16 @@ from zoneinfo import ZoneInfo
 from rules.normalise.errors import UnreadableError, unreadable
 from rules.normalise.limits import YEARS
 from rules.normalise.text import word
+from rules.normalise.zones import zone_named
 
 DateOrder = Literal["day-first", "month-first"]
 
 _SETTING = "--date-order day-first|month-first or PARCELDESK_DATE_ORDER"
 _ISO_LENGTHS = range(len("2026-03-04T10:00"), len("2026-03-04T10:00:00.123456789+00:00") + 1)
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
-_COMPACT = re.compile(r"(20[0-9]{6})(?:[T _]?([0-9]{4}(?:[0-9]{2})?(?:Z|[+-][0-9:]{2,5})?))?")
+_COMPACT = re.compile(
+    r"((?:19|2[0-9])[0-9]{2}[01][0-9][0-3][0-9])(?:[T _]?([0-9]{4}(?:[0-9]{2})?(?:Z|[+-][0-9:]{2,5})?))?"
+)
 _NUMERIC_DATE = re.compile(r"(?:[A-Z]{3,9},? )?([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})(?:[T ,_.]+(.*))?")
 _MONTH_NAME = re.compile("JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
 _PLAIN_CLOCK = re.compile(
@@ -26,7 +29,7 @@ _TIME_OF_DAY = re.compile(r"[0-9]:[0-9]{2}|[0-9] ?[AP]M")
 _DOTTED_AM_PM = re.compile(r"([AP])\. ?M\b\.?")
 # dateutil reads GMT+2 as two hours west, and trips on the zone's name that some programs add after an offset.
 _AROUND_AN_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-])|(?<=[+-][0-9]{4}) ?[(\[].*|(?<=[+-][0-9]{2}:[0-9]{2}) ?[(\[].*")
-_ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_AT_THE_END = re.compile(r"(.*?) ?(?:\[([^\[\]]+)\]|(?<= )([A-Za-z]+/[A-Za-z_/+-]+))")
 _SERIAL_ZERO = datetime.combine(date(1899, 12, 30), time())
 _SERIAL_DIGITS = 5
 _EPOCH_DIGITS = {9: 1, 10: 1, 12: 1_000, 13: 1_000}
@@ -81,6 +84,8 @@ class Times:
             return value
         if not (text := word(column, value)):
             return None
+        if zoned := _ZONE_AT_THE_END.fullmatch(text):
+            return self._in_zone(column, zoned[1], zoned[2] or zoned[3], warnings)
         try:
             moment = self._parse(_DOTTED_AM_PM.sub(r"\1M", _AROUND_AN_OFFSET.sub("", text.upper())))
         except _OrderError as error:
@@ -91,6 +96,16 @@ class Times:
             return moment
         warnings.append(f"{column} has no time of day; read as midnight.")
         return datetime.combine(moment, time())
+
+    def _in_zone(self, column: str, text: str, name: str, warnings: list[str]) -> datetime | None:
+        """`2026-03-04 15:30 [ET]`. An offset in the time itself outranks the zone."""
+        moment = _iso(text) or self._read(column, text, warnings)
+        if moment is None or moment.tzinfo:
+            return moment
+        zone = zone_named(name, self._zone)
+        if zone is None:
+            raise unreadable(column, name, "is not a time zone; write it as in America/Chicago, CST or -06:00")
+        return moment.replace(tzinfo=zone)
 
     def _parse(self, text: str) -> date:
         if compact := _COMPACT.fullmatch(text):
@@ -153,17 +168,17 @@ class Times:
             return timezone(timedelta(seconds=seconds))
         if name is None:
             return None
-        for season in (datetime(2025, month, 1, tzinfo=self._zone) for month in (1, 7)):
-            if season.tzname() == name:
-                return timezone(season.utcoffset() or timedelta())
-        if name not in _ZONE_HOURS:
+        zone = zone_named(name, self._zone)
+        if zone is None:
             raise ValueError
-        return timezone(timedelta(hours=_ZONE_HOURS[name]))
+        return zone
 
 
 def _check_year(column: str, year: int) -> None:
     if year not in YEARS:
-        raise UnreadableError(f"{column} is in the year {year}; give one from {YEARS[0]} to {YEARS[-1]}.")
+        raise UnreadableError(
+            f"{column} is in the year {year}, outside the limit; give one from {YEARS[0]} to {YEARS[-1]}."
+        )
 
 
 def _iso(value: object) -> datetime | None:

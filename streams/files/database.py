@@ -1,18 +1,18 @@
 """One table of a SQLite file."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from rules.normalise.columns import column_key
 from rules.normalise.limits import MAX_SQLITE_VALUE_BYTES
-from streams.files.table import Row, TableError, field_names, lacking, missing_columns
+from streams.files.table import Layout, Row, TableError, field_names, missing_columns
 
 _LOCK_WAIT_SECONDS = 5
 
 
-def database_rows(path: Path, required: Collection[str], table: str | None) -> Iterator[Row]:
+def database_rows(path: Path, layout: Layout, table: str | None) -> Iterator[Row]:
     """A row's line is its place in the table, from 1."""
     if table is None:
         raise TableError("is a SQLite database; export these rows as CSV, xlsx or JSON Lines")
@@ -21,8 +21,8 @@ def database_rows(path: Path, required: Collection[str], table: str | None) -> I
     try:
         with closing(_connect(path)) as connection:
             cursor = connection.execute(f"SELECT * FROM {_quoted_name(connection, table)}")
-            names = field_names((column[0] for column in cursor.description), required)
-            if lacks := lacking(names, required):
+            names = field_names([column[0] for column in cursor.description], layout)
+            if lacks := layout.lacking(names):
                 raise missing_columns(lacks)
             for line, values in enumerate(cursor, 1):
                 yield Row(line, dict(zip(names, values, strict=True)))

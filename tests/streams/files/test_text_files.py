@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import json
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from rules.normalise.limits import MAX_ROW_CHARS, MAX_ROW_LINES, MAX_ROWS_TO_HEADER
 from streams.files import FileError, Row, read_rows
 from streams.files.delimited import delimited_rows
+from streams.files.table import Layout
 
 REQUIRED = ("shipment_id", "status_code")
 HEADER = "shipment_id,status_code,note,zip\n"
@@ -46,6 +48,9 @@ def faults(rows):
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r")),
         *map(separated, ";\t|"),
         "sep=~\n" + separated("~"),
+        json.dumps(FIELDS),
+        "```json\n" + json.dumps(FIELDS, indent=2) + "\n```",
+        "\n".join(json.dumps(fields, indent=1) for fields in FIELDS),
         CLEAN.rstrip(),
         CLEAN + "\n ,,,\n,,,,,,\n  \n\x1a",
         'Scans, "north" depot\nshipment_id: all\n\n' + CLEAN,
@@ -149,7 +154,9 @@ def test_a_header_alone_is_a_quiet_day(read):
         ("\ufeff\n \n", "is empty"),
         ("shipment_id;status\nS1;LOST\n", "lacks the column status_code"),
         ('{"shipment_id": "S1"}\n', "lacks the column status_code"),
-        ('[\n {"shipment_id": "S1"}\n]', "write it as JSON Lines"),
+        ('[\n {"shipment_id": "S1"}\n]', "lacks the column status_code"),
+        ('[\n {"shipment_id": "S1"},\n {"ship', "is not valid JSON at line 3"),
+        ('<?xml version="1.0"?>\n<TrackResponse/>', "is XML"),
         (gzip.compress(CLEAN.encode()), "is compressed"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old or password-protected Excel"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is not a table"),
@@ -188,7 +195,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(notes, separator):
     out = io.StringIO()
     table = [(f"S{number}", "LOST", note, "60601") for number, note in enumerate(notes)]
     csv.writer(out, delimiter=separator, lineterminator="\n").writerows([HEADER.strip().split(","), *table])
-    rows = delimited_rows(enumerate(io.StringIO(out.getvalue()), 1), REQUIRED)
+    rows = delimited_rows(enumerate(io.StringIO(out.getvalue()), 1), Layout(REQUIRED))
     assert [tuple(row.fields.values()) for row in rows] == table
 
 
@@ -196,4 +203,4 @@ def test_whatever_a_csv_writer_wrote_is_read_back(notes, separator):
 @given(st.lists(st.text('a 1,"\x00', max_size=6), max_size=6))
 def test_however_notes_are_misquoted_no_row_goes_missing(notes):
     lines = [HEADER, *(f"S{number},LOST,{note},60601\n" for number, note in enumerate(notes))]
-    assert [row.line for row in delimited_rows(enumerate(lines, 1), REQUIRED)] == list(range(2, len(lines) + 1))
+    assert [row.line for row in delimited_rows(enumerate(lines, 1), Layout(REQUIRED))] == list(range(2, len(lines) + 1))

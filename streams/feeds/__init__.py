@@ -1,0 +1,1 @@
+"""Carriers' own spreadsheets and payloads, turned into our rows by feed profiles."""
