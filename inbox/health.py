@@ -1,22 +1,26 @@
-"""`/healthz`, for a load balancer or a container's probe."""
+"""`/healthz`, for a load balancer or a container's probe, and `/metrics`, for Prometheus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST
 
-from ledger.core.store import Ledger
+from inbox.api.access import needs
 
 
-def health_router(ledger: Ledger, jobs_are_running: Callable[[], bool]) -> APIRouter:
+def health_router(faults: Callable[[], Mapping[str, str]], metrics: Callable[[], bytes]) -> APIRouter:
+    """`faults` gives each failing part with its cause. The app's state must hold the intake, for checking tokens."""
     router = APIRouter(include_in_schema=False)
 
     @router.api_route("/healthz", methods=["GET", "HEAD"])
     def health() -> JSONResponse:
-        checks = {"database": ledger.is_answering(), "jobs": jobs_are_running()}
-        failing = [name for name, passed in checks.items() if not passed]
-        return (
-            JSONResponse({"status": "failing", "failing": failing}, 503) if failing else JSONResponse({"status": "ok"})
-        )
+        if causes := faults():
+            return JSONResponse({"status": "failing", "failing": list(causes), "causes": causes}, 503)
+        return JSONResponse({"status": "ok"})
+
+    @router.get("/metrics", dependencies=[needs("read")])
+    def metrics_page() -> Response:
+        return Response(metrics(), media_type=CONTENT_TYPE_LATEST)
 
     return router

@@ -15,10 +15,12 @@ from ledger.access.accounts import Role
 from parceldesk import ParceldeskError
 from parceldesk.jobs.roster import worker_for
 from parceldesk.observability.logs import start_logging
+from parceldesk.slow_clients import TimedProtocol
 from parceldesk.web import app_for
 from parceldesk.wiring import Runtime
 
 STOP_SECONDS = 10
+BACKLOG = 128  # this many connections can be accepted at once, before any slow one is dropped
 DEMO_USER = "demo"
 
 
@@ -51,6 +53,8 @@ def serve_until_stopped(runtime: Runtime, listener: socket.socket) -> None:
     # Uvicorn's own access log would hold link tokens and search text.
     config = uvicorn.Config(
         app_for(runtime, worker),
+        http=TimedProtocol,
+        backlog=BACKLOG,
         access_log=False,
         log_config=None,
         server_header=False,

@@ -1,6 +1,7 @@
 """The web application, put together from the inbox's routers."""
 
 from datetime import timedelta
+from functools import partial
 
 from fastapi import FastAPI
 
@@ -12,13 +13,17 @@ from inbox.pages.app import add_pages
 from inbox.site import Site
 from parceldesk.customer_routes import customer_router
 from parceldesk.jobs.worker import Worker
+from parceldesk.observability.health import faults
+from parceldesk.observability.metrics import metrics_page
 from parceldesk.settings.inbox import InboxSettings
 from parceldesk.wiring import Runtime
 
 
 def app_for(runtime: Runtime, worker: Worker | None = None) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
-    app.include_router(health_router(runtime.ledger, lambda: worker is None or worker.is_alive))
+    app.state.intake = runtime.intake
+    checks = {"jobs": worker.fault} if worker else {}
+    app.include_router(health_router(partial(faults, runtime.ledger, checks), partial(metrics_page, runtime.ledger)))
     app.include_router(customer_router(runtime.ledger))
     app.mount(PREFIX, api_app(runtime.intake))
     add_pages(app, _site(runtime))

@@ -23,6 +23,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 HOST = "127.0.0.1"
@@ -224,19 +225,65 @@ class Postgres(Service):
         return data.resolve()
 
     def _account(self) -> dict[str, Any]:
-        """PostgreSQL refuses to run as root."""
-        if os.geteuid():
-            return {}
-        try:
-            user = pwd.getpwnam("postgres")
-        except KeyError:
-            user = pwd.getpwnam("nobody")
-        return {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": [], "cwd": "/"}
+        return _unprivileged()
 
     @staticmethod
     def _program(name: str) -> str:
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: -float(path.parent.name))
         return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *map(str, debian)])) or ""
+
+
+class PgBouncer(Service):
+    """A pooler in transaction mode, in front of every database of one PostgreSQL server."""
+
+    def __init__(self, folder: str | Path, server_url: str) -> None:
+        super().__init__(folder)
+        self._server = urlsplit(server_url)
+
+    def url_for(self, direct_url: str) -> str:
+        return urlsplit(direct_url)._replace(netloc=f"{self._server.username}@{self.address}").geturl()
+
+    def missing(self) -> str | None:
+        return None if self._program() else "PgBouncer is not installed (apt-get install pgbouncer)."
+
+    def _prepare(self) -> Command:
+        config = self.folder / "pgbouncer.ini"
+        config.write_text(_POOLER.format(server=self._server, host=HOST, port=self.port))
+        # It reads its file as root, and only then becomes this user.
+        user = [f"--user={pwd.getpwuid(account['user']).pw_name}"] if (account := _unprivileged()) else []
+        return [self._program(), *user, config]
+
+    def _is_ready(self, log: bytes) -> bool:
+        return b"process up" in log
+
+    @staticmethod
+    def _program() -> str:
+        return shutil.which("pgbouncer", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"])) or ""
+
+
+_POOLER = """\
+[databases]
+* = host={server.hostname} port={server.port} user={server.username}
+[pgbouncer]
+listen_addr = {host}
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 5
+server_round_robin = 1
+"""
+
+
+def _unprivileged() -> dict[str, Any]:
+    """Subprocess options for a server that refuses to run as root."""
+    if os.geteuid():
+        return {}
+    try:
+        user = pwd.getpwnam("postgres")
+    except KeyError:
+        user = pwd.getpwnam("nobody")
+    return {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": [], "cwd": "/"}
 
 
 class Kafka(Service):

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import pytest
 
-from scripts.services import Kafka, Postgres
+from scripts.services import Kafka, PgBouncer, Postgres
 
 # Read on import, so that a test may clear PARCELDESK_* from its environment.
 SHARED_POSTGRES = os.environ.get("PARCELDESK_TEST_POSTGRES")
@@ -66,6 +66,15 @@ def postgres_url(postgres_server):
     """An empty database, dropped after the test."""
     with empty_database(postgres_server) as url:
         yield url
+
+
+@pytest.fixture
+def pooled_url(postgres_server, postgres_url, tmp_path):
+    """An empty database, reached through PgBouncer in transaction mode."""
+    pooler = PgBouncer(tmp_path / "pgbouncer", postgres_server)
+    require(pooler.missing())
+    with pooler:
+        yield pooler.url_for(postgres_url)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

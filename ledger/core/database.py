@@ -1,15 +1,20 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable and a failure is a plain error."""
 
 import re
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, exc, make_url
 
+from ledger.core import postgres
+from ledger.core.new_work import NewWork
+
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAIT_SECONDS = 30
 _SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -64000", "wal_autocheckpoint = 16000")
 _NO_ROOM = "Check the free space on its disk, and any quota or limit on a file's size."
@@ -20,7 +25,18 @@ _HOW_TO_MEND = {
     **dict.fromkeys(("SQLITE_BUSY", "55P03"), _LOCKED),
     "25006": "It must be the primary, and take writes.",
     "42501": "This user must own the database.",
+    "25P03": "It ended a transaction that this process had left waiting too long.",
 }
+# As a health check may show them to anyone, by the same advice.
+_WRITE_FAULTS = {
+    _NO_ROOM: "The database's disk is full.",
+    _LOCKED: "Another program is holding the database locked.",
+    _HOW_TO_MEND["25006"]: "The database is read-only.",
+    _HOW_TO_MEND["42501"]: "This user may not write to the database.",
+}
+_LEAST_FREE_BYTES = 16 * 2**20
+_FAULT_STANDS_SECONDS = 15  # on a full disk a small write can still succeed
+_LISTEN_SECONDS = 0.25
 
 
 class StoreError(Exception):
@@ -31,17 +47,28 @@ class StoreUnavailableError(StoreError):
     """Locked, full or unreachable. Nothing of the transaction was kept, and it can be tried again."""
 
 
+class _WriteFault(NamedTuple):
+    cause: str
+    at: float
+
+
 class Database:
     def __init__(self, url: str, wait_seconds: float = WAIT_SECONDS, as_found: bool = False) -> None:
         """`as_found` leaves a SQLite file's journal mode alone, since the file may prove to be another program's."""
         self.url = parse_url(url)
         self._wait_seconds = wait_seconds = _timeout_in(self.url) or wait_seconds
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._engine = (
-            _sqlite_engine(self.url, wait_seconds, as_found)
-            if self.is_sqlite
-            else _postgres_engine(self.url, wait_seconds)
-        )
+        self.new_work = NewWork()
+        self._write_fault: _WriteFault | None = None
+        if self.is_sqlite:
+            self._engine = _sqlite_engine(self.url, wait_seconds, as_found)
+            # SQLite's one lock is taken up front: a reader that turns writer fails where this waits.
+            self._begin_reading, self._begin_writing = "BEGIN", "BEGIN IMMEDIATE"
+        else:
+            self._engine = postgres.engine_for(self.url)
+            self._begin_reading = postgres.opening_statement(wait_seconds, to_write=False)
+            self._begin_writing = postgres.opening_statement(wait_seconds, to_write=True)
+            event.listen(self._engine, "connect", self._require_utf8, insert=True)
 
     def __str__(self) -> str:
         return str(self.url.database) if self.is_sqlite else self.url.set(query={}).render_as_string()
@@ -53,23 +80,50 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         with self._plain_errors(), self._engine.connect() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
+            connection.exec_driver_sql(self._begin_reading)
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._plain_errors(), self._engine.begin() as connection:
-            if self.is_sqlite:
-                # SQLite's one lock is taken up front: a reader that turns writer fails where this waits.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        with self._plain_errors(), self._noting_faults(), self._engine.begin() as connection:
+            connection.exec_driver_sql(self._begin_writing)
             yield connection
+            has_new_work = self.new_work.before_commit(connection)
+        if has_new_work:
+            self.new_work.announce()
+
+    def listening(self) -> Iterator[None]:
+        """Announces other processes' new work, and yields now and then. Ends at once where none can be heard."""
+        if self.is_sqlite:
+            return
+        with self._plain_errors(), self._engine.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            driver_connection = connection.connection.driver_connection
+            connection.detach()  # so that it is closed, and no one else gets a connection that listens
+            try:
+                if postgres.is_pooled(driver_connection):
+                    return
+                for sender in postgres.notifications(driver_connection, _LISTEN_SECONDS):
+                    if sender and sender != self.new_work.name:
+                        self.new_work.announce()
+                    yield
+            except self._engine.dialect.loaded_dbapi.OperationalError as error:
+                connection.invalidate()
+                raise StoreUnavailableError(f"The database {self} is not available: it hung up.") from error
+
+    def write_fault(self) -> str | None:
+        """Why writes are failing, or are about to. It names nothing, so it is fit to show to anyone."""
+        if self._write_fault:
+            return self._write_fault.cause
+        if self.is_sqlite and shutil.disk_usage(Path(str(self.url.database)).parent).free < _LEAST_FREE_BYTES:
+            return _WRITE_FAULTS[_NO_ROOM]
+        return None
 
     def forget_deleted(self, tables: Iterable[Table]) -> None:
         """Remove the copies that the database itself has made of rows since deleted from these tables."""
         with self.writing() as connection:
             for table in tables:
-                (_write_afresh if self.is_sqlite else _sample_afresh)(connection, table)
+                (_write_afresh if self.is_sqlite else postgres.sample_afresh)(connection, table)
         deadline = time.monotonic() + self._wait_seconds
         while not self.empty_wal():
             if time.monotonic() > deadline:
@@ -91,6 +145,27 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
+    def _require_utf8(self, driver_connection: Any, _: Any) -> None:
+        encoding = postgres.encoding_of(driver_connection)
+        if encoding != "UTF8":
+            driver_connection.close()
+            raise StoreError(
+                f"The database {self} is in {encoding}, which cannot hold every name and note. "
+                "Make one with: CREATE DATABASE NAME ENCODING 'UTF8' TEMPLATE template0"
+            )
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except exc.DBAPIError as error:
+            if cause := _WRITE_FAULTS.get(_HOW_TO_MEND.get(_code_of(error), "")):
+                self._write_fault = _WriteFault(cause, time.monotonic())
+            raise
+        fault = self._write_fault
+        if fault and time.monotonic() - fault.at > _FAULT_STANDS_SECONDS:
+            self._write_fault = None
+
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
         try:
@@ -99,7 +174,7 @@ class Database:
             raise StoreUnavailableError(f"The database {self} has no free connection.") from error
         except exc.DBAPIError as error:
             mend = _HOW_TO_MEND.get(_code_of(error), "")
-            if mend or isinstance(error, exc.OperationalError | exc.InterfaceError):
+            if mend or error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError):
                 cause = str(error.orig).partition("\n")[0].rstrip(".")
                 raise StoreUnavailableError(f"The database {self} is not available: {cause}. {mend}".strip()) from error
             if type(error.orig) is sqlite3.DatabaseError:
@@ -141,19 +216,13 @@ def _write_afresh(connection: Connection, table: Table) -> None:
     connection.exec_driver_sql("DROP TABLE temp.kept")
 
 
-def _sample_afresh(connection: Connection, table: Table) -> None:
-    """PostgreSQL's planner keeps sample values of each column."""
-    connection.exec_driver_sql(f"ANALYZE {table.name}")
-    if connection.execute(table.select().limit(1)).first():
-        return
-    # An empty table keeps its old samples. Restating a column's type is how its owner can drop them.
-    sampled = "SELECT attname FROM pg_stats WHERE schemaname = current_schema AND tablename = %s"
-    for name in connection.exec_driver_sql(sampled, (table.name,)).scalars().all():
-        kind = table.c[name].type.compile(connection.dialect)
-        connection.exec_driver_sql(f"ALTER TABLE {table.name} ALTER {name} TYPE {kind}")
-
-
 def _sqlite_engine(url: URL, wait_seconds: float, as_found: bool) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Parceldesk needs {needed} or later. "
+            "Use a newer Python, or PostgreSQL."
+        )
     options = {"timeout": wait_seconds, "isolation_level": None}
     engine = create_engine(url, connect_args=options, hide_parameters=True, pool_size=8, max_overflow=64)
 
@@ -182,16 +251,3 @@ def _use_wal(connection: sqlite3.Connection, wait_seconds: float) -> None:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
-
-
-def _postgres_engine(url: URL, wait_seconds: float) -> Engine:
-    options = {
-        "connect_timeout": 10,
-        "tcp_user_timeout": 60_000,
-        "keepalives_idle": 30,
-        # A plan cached while a table was empty would go on scanning it once it is large.
-        "prepare_threshold": None,
-        "options": f"-c lock_timeout={wait_seconds * 1000:.0f} -c jit=off {url.query.get('options', '')}",
-    }
-    url = url.difference_update_query(["timeout"])
-    return create_engine(url, connect_args=options, hide_parameters=True, pool_pre_ping=True, max_overflow=15)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Integer, Select, bindparam, delete, exists, func, or_, select, update
 
 from ledger.core.bulk import IfPresent, Row, among, write
+from ledger.core.new_work import note_new_work
 from ledger.tables.columns import Moment
 from ledger.tables.operations import jobs
 from rules.cases.react import IN_ORDER, Job, JobKind
@@ -45,7 +46,9 @@ def job_row(job: Job, shipment_id: str, version: int, now: datetime) -> Row:
 
 
 def enqueue(connection: Connection, rows: Sequence[Row]) -> None:
-    write(connection, jobs, rows, IfPresent.KEEP)
+    if rows:
+        write(connection, jobs, rows, IfPresent.KEEP)
+        note_new_work(connection)
 
 
 def kinds_due(connection: Connection, kinds: tuple[JobKind, ...], now: datetime) -> list[JobKind]:

@@ -37,7 +37,7 @@ def worker(
 
     with _process("worker", db, playbook, rehearsal) as runtime:
         jobs = worker_for(runtime)
-        with jobs.running(), monitoring(runtime.ledger, {"jobs": lambda: jobs.is_alive}, port):
+        with jobs.running(), monitoring(runtime.ledger, {"jobs": jobs.fault}, port):
             runtime.watch_mode(until=stopping)
 
 
@@ -62,7 +62,7 @@ def consume(
 
     with _process("consumer", db, playbook, rehearsal) as runtime:
         consumer = Consumer(runtime.intake, cluster, stopping)
-        checks = {"brokers": lambda: consumer.sees_brokers, "group": lambda: consumer.is_in_group}
+        checks = {"brokers": consumer.broker_fault, "group": consumer.group_fault}
         with monitoring(runtime.ledger, checks, port):
             consumer.run()
 

@@ -68,6 +68,12 @@ class Chore(NamedTuple):
     run: Callable[[], object]
 
 
+def claim_due(ledger: Ledger, lane: Lane, limit: int) -> list[Claim]:
+    # Step 5: claim.
+    with ledger.transaction() as transaction:
+        return jobs.claim(transaction.connection, lane.kind, limit, transaction.now, transaction.now + LEASE)
+
+
 def attempt(lane: Lane, claims: Sequence[Claim]) -> list[Result]:
     """A batch that raises is tried again job by job, so that one bad job cannot fail the others."""
     # Step 6: work. The steps are numbered as in docs/guarantees.md.

@@ -3,6 +3,7 @@
 from ledger.core.metadata import Mode
 from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.dispatching import dispatching_lane
+from parceldesk.jobs.heartbeat import heartbeat_chore
 from parceldesk.jobs.inbound import reading_lane
 from parceldesk.jobs.lanes import Chore, Lane
 from parceldesk.jobs.reconciling import reconciling_lane
@@ -17,7 +18,7 @@ from parceldesk.wiring import Runtime
 
 def worker_for(runtime: Runtime) -> Worker:
     lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger)]
-    chores: list[Chore] = [retention_chore(runtime.ledger)]
+    chores: list[Chore] = [heartbeat_chore(runtime.ledger), retention_chore(runtime.ledger)]
     if runtime.mode is Mode.LIVE:
         lanes += _publishing(runtime)
         lanes.append(alerting_lane(runtime.ledger))

@@ -10,18 +10,30 @@ from threading import Thread
 from typing import Any
 
 from ledger.core.store import Ledger
+from notifications.deadline import Deadline
 from parceldesk import ParceldeskError
 from parceldesk.observability.metrics import CONTENT_TYPE, metrics_page
 from parceldesk.settings.monitoring import MonitoringSettings
 
-Checks = Mapping[str, Callable[[], bool]]
+# For each part, what says why it is failing, or None if it is not. Anyone may be shown the words.
+Checks = Mapping[str, Callable[[], str | None]]
+
+REQUEST_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
 
-def health(ledger: Ledger, checks: Checks) -> dict[str, bool]:
-    """The process is healthy if every part is."""
-    return {"database": ledger.is_answering()} | {part: check() for part, check in checks.items()}
+def faults(ledger: Ledger, checks: Checks) -> dict[str, str]:
+    """Each failing part, with its cause. The process is healthy if there is none."""
+    causes = {"database": _database_fault(ledger)}
+    causes |= {part: check() for part, check in checks.items()}
+    return {part: cause for part, cause in causes.items() if cause}
+
+
+def _database_fault(ledger: Ledger) -> str | None:
+    if not ledger.is_answering():
+        return "The database does not answer."
+    return ledger.database.write_fault()
 
 
 @contextmanager
@@ -54,12 +66,15 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
     timeout = 10
 
+    def handle(self) -> None:
+        with Deadline(REQUEST_SECONDS) as deadline:
+            deadline.watch(self.connection)
+            super().handle()
+
     def do_GET(self) -> None:
         match self.path.partition("?")[0]:
             case "/healthz":
-                parts = health(self.server.ledger, self.server.checks)
-                status = HTTPStatus.OK if all(parts.values()) else HTTPStatus.SERVICE_UNAVAILABLE
-                self._send(status, "application/json", json.dumps(parts).encode())
+                self._send_health()
             case "/metrics":
                 self._send(HTTPStatus.OK, CONTENT_TYPE, metrics_page(self.server.ledger))
             case _:
@@ -67,6 +82,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_: Any) -> None:
         """A scrape is not news."""
+
+    def _send_health(self) -> None:
+        causes = faults(self.server.ledger, self.server.checks)
+        parts: dict[str, object] = {part: part not in causes for part in ("database", *self.server.checks)}
+        if causes:
+            parts["causes"] = causes
+        status = HTTPStatus.SERVICE_UNAVAILABLE if causes else HTTPStatus.OK
+        self._send(status, "application/json", json.dumps(parts).encode())
 
     def _send(self, status: HTTPStatus, content_type: str, body: bytes) -> None:
         self.send_response(status)

@@ -12,6 +12,7 @@ from ledger.core import jobs
 from ledger.core.database import StoreUnavailableError
 from ledger.core.store import Ledger
 from ledger.queries import vitals
+from parceldesk.settings.kafka import KafkaSettings
 from rules.cases.react import JobKind
 
 CONTENT_TYPE = CONTENT_TYPE_LATEST
@@ -38,7 +39,9 @@ class _Stored(Collector):
             used, rejected = vitals.model_use(connection, now - timedelta(days=1)), vitals.rejections_kept(connection)
         idle: dict[str, float] = {kind.value: 0 for kind in JobKind}
         due = idle | {depth.kind: depth.due for depth in depths}
-        ages = idle | {depth.kind: (now - depth.oldest_due_at).total_seconds() for depth in depths}
+        unserved = _kinds_nobody_runs()
+        late = [depth for depth in depths if depth.kind not in unserved]
+        ages = idle | {depth.kind: (now - depth.oldest_due_at).total_seconds() for depth in late}
         tokens, cost = {use.model: use.tokens for use in used}, {use.model: use.cost for use in used}
         return [
             _by("outcome", CounterMetricFamily, "scans", "Scans stored", scans),
@@ -48,6 +51,13 @@ class _Stored(Collector):
             _by("model", GaugeMetricFamily, "model_tokens_24h", "Tokens used in the last 24 hours", tokens),
             _by("model", GaugeMetricFamily, "model_cost_24h", "Cost of model calls in the last 24 hours", cost),
         ]
+
+
+def _kinds_nobody_runs() -> set[JobKind]:
+    """With no brokers named, records are kept in case some are. They are not late."""
+    if KafkaSettings.load().brokers:
+        return set()
+    return {JobKind.PUBLISH, JobKind.PUBLISH_REJECTION}
 
 
 def _by(

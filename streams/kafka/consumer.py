@@ -49,6 +49,12 @@ class Consumer:
         with self._writer:
             asyncio.run(self._run())
 
+    def broker_fault(self) -> str | None:
+        return None if self.sees_brokers else "The brokers do not answer."
+
+    def group_fault(self) -> str | None:
+        return None if self.is_in_group else "This consumer is joining its group."
+
     async def _run(self) -> None:
         await require_topics(self._cluster, INCOMING)
         self._intake.stamp()  # or rejections that come before the first good scan would not be published

@@ -97,6 +97,8 @@ def test_the_api_on_a_disk_that_fills_keeps_all_it_accepted_and_recovers_unaided
                 break
             accepted.add(f"S{number}")
         assert (answer.status_code, answer.headers["Retry-After"], bool(accepted)) == (503, "5", True)
+        health = api.get(server.url.replace("/api/v1", "/healthz"), timeout=60)
+        assert (health.status_code, health.json()["causes"]) == (503, {"database": "The database's disk is full."})
         assert {each["shipment_id"] for each in api.get("/shipments", timeout=60).json()["items"]} == accepted
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, most)
         assert api.post("/scans", json=scan(number), timeout=60).json()["results"][0]["outcome"] == "routine"
@@ -111,6 +113,7 @@ def test_the_api_on_a_locked_database_still_reads_and_asks_for_the_write_again(a
     with locked(any_depot):
         answer = api.post("/scans", json=[scan(2), scan(3, "BEAMED_UP")])
         assert api.get("/shipments/S1").status_code == 200
+        assert "locked" in api.get("http://testserver/healthz").json()["causes"]["database"]
     assert (answer.status_code, answer.headers["Retry-After"], stored(db_url)) == (503, "5", {"S1"})
     assert any_depot.ledger.database.url.database not in answer.text
     assert api.post("/scans", json=scan(2)).json()["results"][0]["outcome"] == "routine"

@@ -25,7 +25,7 @@ def routes_of(app, prefix=""):
 
 
 def pages_of(visitor):
-    elsewhere = ("/api/", "/webhooks/", "/choose/", "/static", "/healthz")
+    elsewhere = ("/api/", "/webhooks/", "/choose/", "/static", "/healthz", "/metrics")
     return [(method, path) for method, path in routes_of(visitor.client.app) if not path.startswith(elsewhere)]
 
 

@@ -2,6 +2,7 @@
 
 from benchmarks.rig import until
 from ledger.core.database import StoreUnavailableError
+from ledger.core.holds import hold
 from notifications.email.sender import SmtpSender
 from tests.fakes.stalling import Stalling
 
@@ -39,3 +40,30 @@ def test_an_email_is_not_followed_by_a_text_when_the_database_blips_just_after_i
     any_loop.missed()
     any_loop.wait(minutes=5)
     assert (len(smtp.emails), twilio.messages, any_loop.message().status) == (1, [], "sent")
+
+
+def test_sending_goes_on_when_the_clock_is_put_back(any_loop, twilio, dispatch, monkeypatch):
+    monkeypatch.setenv("PARCELDESK_SENDS_PER_MINUTE", "2")
+    for number in range(5):
+        any_loop.customer(f"C{number}x")
+    any_loop.clock.set("2026-03-03 15:00")
+    for number in range(3):
+        any_loop.clock.advance(minutes=2)
+        any_loop.missed(shipment_id=f"S{number}", customer_id=f"C{number}x")
+    any_loop.clock.advance(minutes=2)
+    dispatch.answers.append(503)
+    any_loop.missed(shipment_id="S3", customer_id="C3x")
+
+    any_loop.clock.advance(hours=-3)
+    any_loop.missed(shipment_id="S4", customer_id="C4x")
+    assert len(twilio.messages) == 5
+
+
+def test_a_backlog_holds_sending_no_longer_because_the_clock_was_put_back(loop, twilio):
+    loop.wait_until("2026-03-03 15:00")
+    hold(loop.ledger, "a loader that dies")
+    loop.clock.advance(hours=-3)
+    loop.missed()
+    assert not twilio.messages
+    loop.wait(minutes=11)
+    assert len(twilio.messages) == 1

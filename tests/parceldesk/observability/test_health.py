@@ -1,20 +1,29 @@
 import socket
+from threading import Event
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from starlette.testclient import TestClient
 
+from benchmarks.rig import until
 from ledger.tables.projections import model_calls
 from parceldesk import ParceldeskError
+from parceldesk.jobs.lanes import Lane
+from parceldesk.jobs.worker import Worker
 from parceldesk.observability.health import monitoring
 from parceldesk.observability.metrics import metrics_page
+from parceldesk.web import app_for
+from rules.cases.react import JobKind
 from scripts.services import HOST, free_port
+from tests.api import bearer
 
 
 def test_one_failing_part_makes_the_process_unhealthy(depot):
     port = free_port()
-    with monitoring(depot.ledger, {"jobs": lambda: False}, port):
+    with monitoring(depot.ledger, {"jobs": lambda: "Stuck."}, port):
         answer = httpx.get(f"http://{HOST}:{port}/healthz", timeout=60, trust_env=False)
-    assert (answer.status_code, answer.json()) == (503, {"database": True, "jobs": False})
+    assert (answer.status_code, answer.json()) == (503, {"database": True, "jobs": False, "causes": {"jobs": "Stuck."}})
 
 
 def test_a_port_in_use_is_a_plain_error(depot):
@@ -50,3 +59,41 @@ def test_model_cost_is_that_of_the_last_day(depot):
         'parceldesk_model_tokens_24h{model="small"} 200.0',
         'parceldesk_model_cost_24h{model="small"} 0.5',
     }
+
+
+@pytest.mark.parametrize(("brokers", "age"), [("", 0.0), ("127.0.0.1:9092", 90.0)])
+def test_records_are_late_only_if_there_are_brokers_to_publish_them_to(depot, monkeypatch, brokers, age):
+    monkeypatch.setenv("PARCELDESK_KAFKA_BROKERS", brokers)
+    depot.scan("ATTEMPTED")
+    depot.clock.advance(seconds=90)
+    assert f'parceldesk_oldest_job_seconds{{kind="publish"}} {age}' in metrics_page(depot.ledger).decode()
+
+
+def test_serve_gives_metrics_to_a_token_that_may_read(depot):
+    web = TestClient(app_for(depot.runtime))
+    assert web.get("/metrics").status_code == 401
+    assert web.get("/metrics", headers=bearer(depot, "feed", ["ingest"])).status_code == 403
+    assert "parceldesk_jobs_due" in web.get("/metrics", headers=bearer(depot, "prometheus", ["read"])).text
+
+
+def test_a_disk_with_no_room_left_is_named_before_any_write_fails(depot, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=4096))
+    answer = TestClient(app_for(depot.runtime)).get("/healthz")
+    assert (answer.status_code, answer.json()["causes"]) == (503, {"database": "The database's disk is full."})
+
+
+def test_a_job_that_never_ends_makes_the_process_unhealthy_until_it_does(depot, monkeypatch):
+    monkeypatch.setattr("parceldesk.jobs.pump.STUCK_SECONDS", 2)
+    freed = Event()
+
+    def work(claims):
+        freed.wait()
+        return depot.runtime.advising.work(claims)
+
+    worker = Worker(depot.ledger, [Lane(JobKind.ADVISE, work), Lane(JobKind.TIMER, work)])
+    web = TestClient(app_for(depot.runtime, worker))
+    depot.take(depot.row("ATTEMPTED"))
+    with worker.running():
+        until(lambda: web.get("/healthz").json().get("causes", {}).get("jobs", "").endswith(": advise."), "a 503")
+        freed.set()
+        until(lambda: web.get("/healthz").status_code == 200, "recovery")
