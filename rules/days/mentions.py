@@ -45,6 +45,8 @@ def mark_days(words: Sequence[Word], today: date, language: str) -> list[Word]:
         if covered.start < position:
             continue
         day = _Mention(found, phrases(language, "days"), today).date_as(form)
+        if form is Form.TOMORROW and day is None:
+            continue  # "not tomorrow, Friday" names two days
         marked += words[position : covered.start]
         marked.append(Word(DAY, words[covered.start].start, words[covered.stop - 1].end, day))
         position = covered.stop

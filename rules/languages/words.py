@@ -64,4 +64,6 @@ def _plain(word: str) -> str:
     if word in _ALIKE:
         return _ALIKE[word]
     folded = without_accents(re.sub(_APOSTROPHE, "", word)).casefold()
+    if folded == "wed" and not word.isalpha():
+        return "we'd"  # not Wednesday
     return folded.replace(" ", "") or "\ufffd"

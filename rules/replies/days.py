@@ -1,0 +1,75 @@
+"""The day that a reply asks for."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from playbook.calendar import is_business_day
+from rules.replies.offer import Offer
+from rules.replies.parts import Part, Role, roles_in
+
+DAY_ROLES = frozenset({Role.DAY, Role.DAY_WANTED, Role.DAY_FROM, Role.DAY_AFTER, Role.DAY_REFUSED, Role.DAY_EXPECTED})
+
+
+class DayAsked(NamedTuple):
+    day: date | None = None
+    is_clear: bool = True
+
+
+def day_asked(parts: Sequence[Part], offer: Offer) -> DayAsked:
+    parts = _as_corrected(parts)
+    if any(day is None for part in parts for day in part.days):
+        return DayAsked(is_clear=False)
+    expected = offer.promised_day or _working_day_after(offer.today, offer)
+    if any(day != expected for day in _days(parts, Role.DAY_EXPECTED)):
+        return DayAsked(is_clear=False)
+
+    refused = [day for day in _days(parts, Role.DAY_REFUSED) if day > offer.today]
+    earliest = _days(parts, Role.DAY_FROM)
+    earliest += [_working_day_after(day, offer) for day in _days(parts, Role.DAY_AFTER)]
+    wanted = _days(parts, Role.DAY, Role.DAY_WANTED) or sorted(earliest)[-1:]
+    if not wanted:
+        return _instead_of(refused, expected, offer)
+
+    day = wanted[0]
+    is_one_day = len(set(wanted)) == 1
+    is_possible = day > offer.today and day not in refused and all(day >= each for each in earliest)
+    return DayAsked(day, is_one_day and is_possible and not _may_be_a_day_away(parts))
+
+
+def _as_corrected(parts: Sequence[Part]) -> Sequence[Part]:
+    """In "Thursday, no wait, Friday" only Friday counts."""
+    for place in reversed(range(len(parts))):
+        later = parts[place:]
+        if parts[place].role is Role.CORRECTION and roles_in(later) & {Role.DAY, Role.DAY_WANTED}:
+            return later
+    return parts
+
+
+def _instead_of(refused: list[date], expected: date, offer: Offer) -> DayAsked:
+    """To refuse the day on which we were coming is to ask for the next. Any other refusal names no day."""
+    if not refused:
+        return DayAsked()
+    if refused != [expected]:
+        return DayAsked(is_clear=False)
+    return DayAsked(_working_day_after(expected, offer))
+
+
+def _may_be_a_day_away(parts: Sequence[Part]) -> bool:
+    """As in "Friday, I'm at work" and "away Wed Thu", where nothing says that the day is a wanted one."""
+    roles = roles_in(parts)
+    if Role.DAY in roles and Role.REASON in roles and Role.DAY_WANTED not in roles:
+        return True
+    return any((one.role, other.role) == (Role.DAY_REFUSED, Role.DAY) for one, other in pairwise(parts))
+
+
+def _days(parts: Sequence[Part], *roles: Role) -> list[date]:
+    return [day for part in parts if part.role in roles for day in part.days if day]
+
+
+def _working_day_after(day: date, offer: Offer) -> date:
+    day += timedelta(days=1)
+    while not is_business_day(offer.calendar, day):
+        day += timedelta(days=1)
+    return day
