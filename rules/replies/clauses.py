@@ -35,7 +35,7 @@ FIXED_REQUESTS = OPTIONS | {
     Role.LOCKER, Role.COLLECT, Role.HOLD, Role.SEND_BACK, Role.AS_IT_IS, Role.REPLACE, Role.REDELIVER,
 }  # fmt: skip
 SAYS_NOTHING = DAY_ROLES | {
-    Role.LINK, Role.FILLER, Role.FINE, Role.POLITE, Role.QUESTION_MARK, Role.ASIDE, Role.REASON, Role.BUSY,
+    Role.LINK, Role.FILLER, Role.FINE, Role.POLITE, Role.QUESTION_MARK, Role.ASIDE, Role.ABSENT, Role.BUSY,
     Role.CORRECTION, Role.IF_OUT, Role.OWN_ADDRESS, Role.OWN_NAME,
 }  # fmt: skip
 
@@ -46,7 +46,7 @@ _MAY_ASK = DAY_ROLES | {Role.LINK, Role.FILLER, Role.FINE, Role.CORRECTION, Role
 
 # The driver is handed these clauses as they were typed, so a few names and nouns in them need not be known.
 _MOST_UNKNOWN = 4
-_MOST_UNKNOWN_IN_MORE = 2
+_MOST_UNKNOWN_IN_MORE = 3
 _LEAST_SCENERY = 3  # words that make directions of a clause which no phrase fits
 
 # What can be a whole answer to our question. A code is not a number to call, and a unit is not a zip code.
@@ -145,7 +145,7 @@ def _offers_a_neighbour(parts: Sequence[Part]) -> bool:
     roles = roles_in(parts)
     if roles & {Role.LEAVE, Role.WILL_TAKE_IT}:
         return True
-    if Role.FILLER in roles or Role.REASON in roles:
+    if roles & {Role.FILLER, Role.ABSENT, Role.EVERYDAY}:
         return False
     return Role.UNKNOWN not in roles or Role.FINE in roles or _starts_with_a_link(parts)
 
@@ -162,13 +162,13 @@ def _says_where(parts: Sequence[Part]) -> bool:
     if Role.WHERE not in roles:
         return False
     named = roles[roles.index(Role.WHERE) :]
-    return any(role in named for role in (Role.UNKNOWN, Role.SCENE, Role.DETAILS))
+    return any(role in named for role in (Role.UNKNOWN, Role.SCENE, Role.DETAILS, Role.EVERYDAY))
 
 
 def _is_a_bare_place(parts: Sequence[Part]) -> bool:
     """As in "back porch please", and not "it's on the porch" or "porch flooded"."""
     roles = roles_in(parts)
-    if Role.PLACE not in roles or roles & {Role.FILLER, Role.DECLINED, Role.REASON}:
+    if Role.PLACE not in roles or roles & {Role.FILLER, Role.DECLINED, Role.ABSENT, Role.EVERYDAY}:
         return False
     if parts[-1].role is Role.UNKNOWN:
         return False
@@ -207,7 +207,9 @@ def _is_clear(parts: Sequence[Part], topic: Topic) -> bool:
         return roles <= _BESIDE_AN_OPTION
     if topic is Topic.FIXED:
         return roles <= SAYS_NOTHING | FIXED_REQUESTS | {Role.LEAVE, Role.WHERE}
-    return roles <= SAYS_NOTHING
+    if Role.DAY in roles:
+        return roles <= SAYS_NOTHING  # not so "Friday is my birthday"
+    return roles <= SAYS_NOTHING | {Role.EVERYDAY}
 
 
 def _is_a_request(roles: set[Role]) -> bool:

@@ -46,7 +46,7 @@ def _consent_in(words: list[Word], language: str) -> Consent | None:
         return Consent.STOP_AND_MORE if rest else Consent.STOP
     if vocabulary.pattern("unwelcome").search(sentence):
         return Consent.STOP_AND_MORE
-    if any(_is_a_stop(clause, vocabulary, "emphasis", "pleading") for clause in clauses):
+    if any(_is_a_stop(clause, vocabulary, "emphasis", "pleading", "digit") for clause in clauses):
         return Consent.STOP_AND_MORE  # "Locker. STOP" and "make it stop"
     return None
 

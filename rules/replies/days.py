@@ -59,7 +59,7 @@ def _instead_of(refused: list[date], expected: date, offer: Offer) -> DayAsked:
 def _may_be_a_day_away(parts: Sequence[Part]) -> bool:
     """As in "Friday, I'm at work" and "away Wed Thu", where nothing says that the day is a wanted one."""
     roles = roles_in(parts)
-    if Role.DAY in roles and Role.REASON in roles and Role.DAY_WANTED not in roles:
+    if Role.DAY in roles and Role.ABSENT in roles and Role.DAY_WANTED not in roles:
         return True
     return any((one.role, other.role) == (Role.DAY_REFUSED, Role.DAY) for one, other in pairwise(parts))
 

@@ -11,7 +11,7 @@ from rules.replies.parts import Part, Role
 
 _TRIMMED = DAY_ROLES | {Role.FINE, Role.QUESTION_MARK, Role.REDELIVER}
 _STARTS_AN_ADDRESS = frozenset({Role.STREET_ADDRESS, Role.OWN_STREET})
-_IN_AN_ADDRESS = _STARTS_AN_ADDRESS | {Role.UNKNOWN, Role.NUMBER, Role.DETAILS, Role.SCENE, Role.BREAK}
+_IN_AN_ADDRESS = _STARTS_AN_ADDRESS | {Role.UNKNOWN, Role.NUMBER, Role.DETAILS, Role.SCENE, Role.EVERYDAY, Role.BREAK}
 
 
 def texts_for_the_driver(clauses: Sequence[Clause], typed: str) -> dict[Topic, str]:

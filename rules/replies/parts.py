@@ -47,7 +47,7 @@ class Role(StrEnum):
     IF_OUT = "if_out"  # "if I'm not in"
 
     BUSY = "busy"  # what a phone says for someone who is driving
-    REASON = "reason"  # "I'm at work", which beside a day may mean "not that day"
+    ABSENT = "absent"  # "I'm at work", which beside a day may mean "not that day"
     ASIDE = "aside"  # anything else that asks for nothing
     CORRECTION = "correction"
     POLITE = "polite"  # makes a question a request
@@ -59,6 +59,7 @@ class Role(StrEnum):
     FILLER = "filler"  # harmless words that can also make a statement
     SCENE = "scene"  # words that describe a house and the way in
     NUMBER = "number"
+    EVERYDAY = "everyday"  # words of small talk, none of which judges or reports anything
 
     # No list has these.
     OWN_NAME = "own_name"
