@@ -47,7 +47,7 @@ _MAY_ASK = DAY_ROLES | {Role.LINK, Role.FILLER, Role.FINE, Role.CORRECTION, Role
 # The driver is handed these clauses as they were typed, so a few names and nouns in them need not be known.
 _MOST_UNKNOWN = 4
 _MOST_UNKNOWN_IN_MORE = 3
-_LEAST_SCENERY = 3  # words that make directions of a clause which no phrase fits
+_LEAST_SCENERY = 2  # words that make directions of a clause which no phrase fits
 
 # What can be a whole answer to our question. A code is not a number to call, and a unit is not a zip code.
 _BARE_ANSWERS = {
@@ -130,9 +130,12 @@ def _topic(parts: Sequence[Part], offer: Offer) -> Topic:
     if Role.DETAILS in roles or _is_a_bare_answer(parts, offer):
         return Topic.DETAILS
     if _is_a_bare_place(parts):
-        return Topic.DETAILS if offer.promise is Promise.ASK_ADDRESS else Topic.SAFE_PLACE
+        is_the_way_in = offer.promise is Promise.ASK_ACCESS and Role.UNKNOWN in roles
+        return Topic.DETAILS if is_the_way_in or offer.promise is Promise.ASK_ADDRESS else Topic.SAFE_PLACE
     if offer.asks_for_details and _describes_the_way(parts):
         return Topic.DETAILS
+    if _approves_of_a_spot(parts):
+        return Topic.SAFE_PLACE
     if roles & _DESCRIBES:
         return Topic.MORE
     if roles & FIXED_REQUESTS:
@@ -176,6 +179,11 @@ def _is_a_bare_place(parts: Sequence[Part]) -> bool:
     return all(role in (Role.PLACE, Role.SCENE) for role in described)
 
 
+def _approves_of_a_spot(parts: Sequence[Part]) -> bool:
+    """As in "under the wheelbarrow is fine"."""
+    return parts[0].role is Role.WHERE and parts[-1].role is Role.FINE and _says_where(parts)
+
+
 def _is_a_bare_answer(parts: Sequence[Part], offer: Offer) -> bool:
     pattern = _BARE_ANSWERS.get(offer.promise) if offer.promise else None
     numbers = "".join(word.text for part in parts if part.role is Role.NUMBER for word in part.words)
@@ -184,7 +192,7 @@ def _is_a_bare_answer(parts: Sequence[Part], offer: Offer) -> bool:
 
 
 def _describes_the_way(parts: Sequence[Part]) -> bool:
-    return _scenery_in(parts) >= max(_LEAST_SCENERY, _unknown_in(parts))
+    return _scenery_in(parts) >= max(_LEAST_SCENERY, _unknown_in(parts) - 1) and Role.DECLINED not in roles_in(parts)
 
 
 def _scenery_in(parts: Sequence[Part]) -> int:
@@ -206,7 +214,7 @@ def _is_clear(parts: Sequence[Part], topic: Topic) -> bool:
     if roles & OPTIONS:
         return roles <= _BESIDE_AN_OPTION
     if topic is Topic.FIXED:
-        return roles <= SAYS_NOTHING | FIXED_REQUESTS | {Role.LEAVE, Role.WHERE}
+        return roles <= SAYS_NOTHING | FIXED_REQUESTS | {Role.LEAVE, Role.WHERE, Role.EVERYDAY}
     if Role.DAY in roles:
         return roles <= SAYS_NOTHING  # not so "Friday is my birthday"
     return roles <= SAYS_NOTHING | {Role.EVERYDAY}

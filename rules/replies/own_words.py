@@ -63,7 +63,9 @@ def _compared(address: Part, own: set[str]) -> Part:
 
 
 def _is_the_town(part: Part, own: set[str]) -> bool:
-    return part.role in (Role.UNKNOWN, Role.NUMBER, Role.SCENE, Role.EVERYDAY) and all(word.text in own for word in part.words)
+    return part.role in (Role.UNKNOWN, Role.NUMBER, Role.SCENE, Role.EVERYDAY) and all(
+        word.text in own for word in part.words
+    )
 
 
 def _same_word(one: str, other: str) -> bool:
