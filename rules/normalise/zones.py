@@ -12,10 +12,38 @@ _US_ZONES = {
     "pacific": "America/Los_Angeles",
 }
 _HOURS = {
-    "Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2,
-    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
-    "NST": -3.5, "NDT": -2.5, "AST": -4, "ADT": -3, "AKST": -9, "AKDT": -8, "HST": -10,
-    "HNE": -5, "HAE": -4, "HNC": -6, "HAC": -5, "HNR": -7, "HAR": -6, "HNP": -8, "HAP": -7,  # French Canada's
+    "Z": 0,
+    "UT": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "MEZ": 1,
+    "MESZ": 2,
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "NST": -3.5,
+    "NDT": -2.5,
+    "AST": -4,
+    "ADT": -3,
+    "AKST": -9,
+    "AKDT": -8,
+    "HST": -10,
+    "HNE": -5,
+    "HAE": -4,
+    "HNC": -6,
+    "HAC": -5,
+    "HNR": -7,
+    "HAR": -6,
+    "HNP": -8,
+    "HAP": -7,  # French Canada's
 }
 _HOURS_AND_MINUTES = re.compile(r"(?:GMT|UTC)? ?([+-])(2[0-3]|[01]?[0-9])(?:[:.]([0-5][0-9]))?")
 _FOUR_DIGITS = re.compile(r"(?:GMT|UTC)? ?([+-])(2[0-3]|[01][0-9])([0-5][0-9])")

@@ -21,13 +21,14 @@ from ledger.core.database import StoreUnavailableError
 from ledger.core.intake import Intake
 from streams.kafka.backlog import Backlog, Lookout, lookout_on
 from streams.kafka.batching import batches
+from streams.kafka.chunks import App, ChunkMessage
 from streams.kafka.cluster import INCOMING, BrokerError, Cluster
-from streams.kafka.driver import REBALANCE_SECONDS, App
+from streams.kafka.driver import REBALANCE_SECONDS
 from streams.kafka.receiving import Message, Receiver
 from streams.kafka.topics import require_topics
 
 BATCH_MESSAGES = 2_000
-BATCH_SECONDS = 0.1
+BATCH_SECONDS = 0.005  # for the rest of one fetch
 LOOK_SECONDS = 2
 JOIN_SECONDS = 2 * REBALANCE_SECONDS
 STOP_SECONDS = 20
@@ -72,10 +73,11 @@ class Consumer:
         try:
             stream = source.noack()
             # Step 1: fetch.
-            async with aclosing(batches(stream.events(), BATCH_MESSAGES, BATCH_SECONDS)) as fetched:
+            async with aclosing(batches(stream.events(), BATCH_MESSAGES, BATCH_SECONDS, _size_of)) as fetched:
                 async for events in fetched:
-                    rows = await self._in_writer(self._receiver.read, [_message(event) for event in events])
-                    await self._in_writer(self._receiver.store, rows)
+                    if messages := [_message(record) for event in events for record in _records_of(event)]:
+                        rows = await self._in_writer(self._receiver.read, messages)
+                        await self._in_writer(self._receiver.store, rows)
                     await acknowledge(stream, events)
         except BaseException as error:
             if isinstance(error, asyncio.CancelledError) and self._stopping.is_set():
@@ -133,9 +135,17 @@ async def acknowledge(stream: StreamT[Any], events: Sequence[EventT[Any]]) -> No
         await stream.ack(event)
 
 
-def _message(event: EventT[Any]) -> Message:
-    message = event.message
-    return Message(message.topic, message.partition, message.offset, message.value)
+def _records_of(event: EventT[Any]) -> Sequence[Any]:
+    assert isinstance(event.message, ChunkMessage)
+    return event.message.chunk.records
+
+
+def _size_of(event: EventT[Any]) -> int:
+    return len(_records_of(event))
+
+
+def _message(record: Any) -> Message:
+    return Message(record.topic, record.partition, record.offset, record.value)
 
 
 async def _leave(app: App, starting: asyncio.Task[None]) -> None:

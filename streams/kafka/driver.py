@@ -20,6 +20,7 @@ _FAUSTS_LOG = logging.getLogger("faust")
 
 class App(faust.App):
     logger = _FAUSTS_LOG
+    buffered_messages = 8192
 
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
@@ -29,7 +30,7 @@ class App(faust.App):
             broker_commit_interval=1,
             key_serializer="raw",
             value_serializer="raw",  # its JSON decoder stalls on a malformed message
-            stream_buffer_maxsize=8192,
+            stream_buffer_maxsize=self.buffered_messages,
             topic_allow_declare=False,
             topic_disable_leader=True,
             web_enabled=False,
@@ -43,7 +44,7 @@ class App(faust.App):
         return _Transport(self.conf.broker_consumer, self)
 
 
-class _ConsumerThread(stock.AIOKafkaConsumerThread):
+class ConsumerThread(stock.AIOKafkaConsumerThread):
     app: App
     logger = _FAUSTS_LOG
 
@@ -67,16 +68,16 @@ class _ConsumerThread(stock.AIOKafkaConsumerThread):
         )
 
 
-class _Consumer(stock.Consumer):
+class Consumer(stock.Consumer):
     logger = _FAUSTS_LOG
 
     def ack(self, message: Message) -> bool:
         """Without its compiled stream, Faust also acknowledges what it skips in a rebalance, which we never saw."""
         return message.tracked and super().ack(message)
 
-    def _new_consumer_thread(self) -> _ConsumerThread:
-        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+    def _new_consumer_thread(self) -> ConsumerThread:
+        return ConsumerThread(self, loop=self.loop, beacon=self.beacon)
 
 
 class _Transport(stock.Transport):
-    Consumer = _Consumer
+    Consumer = Consumer

@@ -15,7 +15,7 @@ async def trickle(count, then=None):
 
 async def stored_slowly(source):
     stored = []
-    async for batch in batches(source, most=10, seconds=0):
+    async for batch in batches(source, most=10, seconds=0, size_of=lambda _: 1):
         stored.append(batch)
         for _ in range(50):
             await asyncio.sleep(0)
