@@ -8,6 +8,7 @@ from playbook.vocabulary import Resolution
 from rules.advice import Advice, Brief, DecidedBy, Move, Opinion
 from rules.messages.script import script_for
 from rules.policy.escalation import DOUBT
+from rules.policy.local import policy_for
 from rules.policy.table import doubt_in, plan_for
 from rules.trajectory import AgentStep, AgentVerdict
 
@@ -15,6 +16,7 @@ DOUBT_THRESHOLD = 0.2
 
 
 def advise_by_tables(brief: Brief, policy: Policy, threshold: float = DOUBT_THRESHOLD) -> Advice:
+    policy = policy_for(brief.snapshot, policy)
     plan = plan_for(brief.reading.facts, brief.snapshot, policy)
     doubt = doubt_in(brief.reading, brief.snapshot, policy)
     doubted = doubt > threshold

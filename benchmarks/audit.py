@@ -15,9 +15,10 @@ from benchmarks.rig import Rig
 from ledger.core import jobs
 from ledger.core.database import Database
 from ledger.core.store import wall_clock
+from ledger.kinds import PROJECTIONS
 from ledger.tables.log import Stream, events
 from ledger.tables.personal import rejections
-from ledger.tables.projections import PROJECTIONS, actions, cases, messages, shipments
+from ledger.tables.projections import actions, cases, messages, shipments
 from rules import events as e
 from rules.cases.react import JobKind, react
 from rules.terms import ActionStatus

@@ -28,14 +28,14 @@ from benchmarks import feed
 from inbox.logins import Logins
 from inbox.site import shipment_url
 from ledger.access.accounts import Role
-from ledger.core.intake import prepare
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
+from ledger.kinds import PROJECTIONS
 from ledger.queries.queue import Listed, QueueFilter, Tray, in_tray
 from ledger.tables.log import Stream, events
 from ledger.tables.operations import jobs
 from ledger.tables.personal import contacts, texts
-from ledger.tables.projections import PROJECTIONS, locker_zips, lockers, switches, tallies
+from ledger.tables.projections import locker_zips, lockers, switches, tallies
 from parceldesk.settings import load_settings
 from parceldesk.wiring import Runtime, open_runtime
 from rules.advice import Advice, DecidedBy, Move, Opinion
@@ -109,7 +109,9 @@ def _make_a_share(runtime: Runtime, event_count: int, open_orders: int) -> None:
 
 
 def _take(runtime: Runtime, rows: Iterable[feed.Row]) -> None:
-    taken = runtime.intake.take_scans([(_ORIGIN, prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows])
+    taken = runtime.intake.take_scans(
+        [(_ORIGIN, runtime.intake.prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows]
+    )
     runtime.ledger.apply(
         [TakeAdvice(each.shipment_id, each.decision_id, _ADVICE) for each in taken if each.decision_id]
     )

@@ -23,7 +23,6 @@ from sqlalchemy import select
 from benchmarks import feed
 from benchmarks.environment import only_settings
 from ledger.core import jobs
-from ledger.core.intake import prepare
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from ledger.tables.projections import decisions
@@ -122,7 +121,9 @@ def _routine(count: int, seed: int) -> list[feed.Row]:
 
 def _take(runtime: Runtime, rows: Sequence[feed.Row]) -> None:
     origin = Origin("benchmark", "")
-    runtime.intake.take_scans([(origin, prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows])
+    runtime.intake.take_scans(
+        [(origin, runtime.intake.prepare(runtime.intake.read_scan(json.dumps(row)))) for row in rows]
+    )
 
 
 def _intake_rate(runtime: Runtime, rows: Sequence[feed.Row]) -> float:

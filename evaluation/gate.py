@@ -4,7 +4,10 @@ from playbook.schema import Policy
 from rules.advice import advised_plan
 from rules.events import Decided
 from rules.policy.escalation import DOUBT
+from rules.policy.local import policy_for
+from rules.policy.lockers import shortlisted
 from rules.policy.plan import Plan
+from rules.reading import read_again
 
 
 def was_doubted(decision: Decided) -> bool:
@@ -24,4 +27,7 @@ def plan_again(decision: Decided, policy: Policy, doubted: bool) -> Plan:
     if doubted != was_doubted(decision):
         others = tuple(call for call in opinion.referrals if call != DOUBT)
         opinion = opinion.but(referrals=(DOUBT, *others) if doubted else others)
-    return advised_plan(opinion, exception.reading, exception.carried, decision.snapshot, policy)
+    policy = policy_for(decision.snapshot, policy)
+    reading = read_again(exception.reading, policy)
+    plan = advised_plan(opinion, reading, exception.carried, decision.snapshot, policy)
+    return shortlisted(plan, decision.snapshot, policy)[0]

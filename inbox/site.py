@@ -17,11 +17,11 @@ from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from playbook.clauses import each_clause
 from rules import timeline
-from rules.cases.work_orders import MAX_COMMENT_LENGTH
 from rules.labels import label, without_codes
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.messages.sms import segments
 from rules.terms import DESK
+from rules.work_orders.working import MAX_COMMENT_LENGTH
 
 STATIC = Path(__file__).with_name("static")
 

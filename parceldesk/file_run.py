@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ledger.core import jobs
 from ledger.core.database import StoreError
-from ledger.core.intake import ReferenceKind, Taken, prepare
+from ledger.core.intake import ReferenceKind, Taken
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from ledger.core.store import Ledger
@@ -77,7 +77,7 @@ def run_file(runtime: Runtime, path: Path, progress: Progress = lambda *_: None)
         ) as rows,
     ):
         _decide(runtime, None)  # whatever a run that was killed left undecided
-        for batch in _batches(rows):
+        for batch in _batches(runtime, rows):
             taken = runtime.intake.take_scans([(_origin(path, line), row) for line, row in batch])
             decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
             progress(done := done + len(batch), rows.total)
@@ -91,12 +91,12 @@ def _origin(path: Path, line: int) -> Origin:
     return Origin(path.name, f"line {line}")
 
 
-def _batches(rows: Iterable[tuple[int, Scan | Rejection]]) -> Iterator[list[Line]]:
+def _batches(runtime: Runtime, rows: Iterable[tuple[int, Scan | Rejection]]) -> Iterator[list[Line]]:
     """Where they end depends on the file alone, so a run that is killed and run again decides as an unbroken one."""
     batch: list[Line] = []
     waiting: set[str] = set()
     for line, scan in rows:
-        row = prepare(scan)
+        row = runtime.intake.prepare(scan)
         if len(batch) == BATCH_ROWS or row.shipment_id in waiting:
             yield batch
             batch, waiting = [], set()

@@ -1,9 +1,9 @@
 """Stop and resume everything that goes out, and say how it stands."""
 
-from ledger.core.imports import set_switch
 from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from ledger.messaging import outbox
+from ledger.messaging.switches import set_switch
 from ledger.queries.reference import switches_on
 from parceldesk.providers import Providers
 from rules.commands import CloseNotice

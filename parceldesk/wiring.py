@@ -10,6 +10,7 @@ from ledger.core.database import Database, StoreError, StoreUnavailableError
 from ledger.core.intake import Intake
 from ledger.core.metadata import Mode
 from ledger.core.store import Clock, Ledger, wall_clock
+from parceldesk.console.upgrading import upgrading
 from parceldesk.jobs.advising import advising_lane
 from parceldesk.jobs.lanes import Lane
 from parceldesk.settings import DEFAULT_DB, Settings
@@ -53,6 +54,6 @@ def open_runtime(
     with closing(Database(settings.db or DEFAULT_DB)) as database:
         if not create and not database.exists:
             raise StoreError(f"There is no database at {database}. Name one with --db or PARCELDESK_DB.")
-        ledger = Ledger(database, policy, clock, mode)
+        ledger = Ledger(database, policy, clock, mode, upgrading)
         ledger.check_mode()
         yield Runtime(settings, ledger, mode or ledger.mode or Mode.REHEARSAL)

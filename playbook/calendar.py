@@ -33,8 +33,13 @@ def is_business_day(calendar: Calendar, day: date) -> bool:
     )
 
 
-def add_business_days(calendar: Calendar, moment: datetime, days: int) -> date:
-    day = local_day(calendar, moment)
+def business_day_from(calendar: Calendar, day: date) -> date:
+    """That day, or the next that is worked."""
+    return day if is_business_day(calendar, day) else add_business_days(calendar, day, 1)
+
+
+def add_business_days(calendar: Calendar, start: date | datetime, days: int) -> date:
+    day = local_day(calendar, start) if isinstance(start, datetime) else start
     while days:
         day += timedelta(days=1)
         days -= is_business_day(calendar, day)

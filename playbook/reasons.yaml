@@ -10,6 +10,7 @@ reasons:
     means: No adult, ID or PIN at the door
     handling: attempt
     wording: signature_needed
+    needs_someone: true
   business_closed:
     means: The driver came and it was shut
     handling: attempt
@@ -22,6 +23,7 @@ reasons:
     means: Cash on delivery or a fee was not ready
     handling: attempt
     wording: payment_due
+    needs_someone: true
   no_access:
     means: A gate, buzzer or lobby kept the driver out
     handling: no_access
@@ -242,7 +244,7 @@ reasons:
     means: Nothing went wrong, and the customer or the desk asked for a change
     handling: own_row
     in_notes: false
-    wording: answered
+    wording: arranged
     row:
       clause: R40
       when: The customer or the desk asks for a change to a parcel with no trouble

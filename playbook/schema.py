@@ -155,6 +155,10 @@ class Credits(Section):
     worse_damage: dict[Tier, Amount]
     replaced_perishable: dict[Tier, Amount]
 
+    @property
+    def largest(self) -> float:
+        return max((*self.minor_damage.values(), *self.worse_damage.values(), *self.replaced_perishable.values(), 0))
+
 
 class Messages(Section):
     enabled: bool
@@ -210,6 +214,10 @@ class Policy(Part):
     citations: dict[Situation, tuple[Citation, ...]] = Field(default_factory=dict)
     carriers: dict[str, Carrier] = Field(default_factory=dict)
     merchants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        """So that what is worked out from a policy can be cached."""
+        return hash(self.fingerprint)
 
     def carrier(self, name: str | None) -> Carrier:
         """However its name is spelt. A service such as `FedEx Ground` falls back on its carrier's entry."""

@@ -131,6 +131,9 @@ AT_THE_DOOR = frozenset(
 )
 
 
+DELAYS = frozenset({Situation.DELAY, Situation.PERISHABLE_LONG_DELAY, Situation.PERISHABLE_UNKNOWN_DELAY})
+
+
 class Concern(StrEnum):
     """What a priority or a trigger can ask about an exception."""
 

@@ -102,7 +102,10 @@ class Advice(NamedTuple):
 
 
 def facts_given(opinion: Opinion, reading: Reading, carried: Facts) -> Facts:
-    return reading.facts if opinion.facts is None else combined(carried, opinion.facts)
+    if opinion.facts is None:
+        return reading.facts
+    facts = combined(carried, opinion.facts)
+    return facts.but(day=reading.facts.day or facts.day, from_a_carrier=reading.facts.from_a_carrier)
 
 
 def advised_plan(opinion: Opinion, reading: Reading, carried: Facts, parcel: Snapshot, policy: Policy) -> Plan:

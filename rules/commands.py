@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from playbook.vocabulary import EXCEPTION_STATUSES, Channel
+from playbook.vocabulary import Channel
 from rules.advice import Advice
-from rules.facts import NOTHING_READ, Reading, Rival
-from rules.inputs import Customer, Locker, Scan, ShipmentDetails
+from rules.facts import NOTHING_READ, Reading
+from rules.inputs import Customer, Depot, Locker, Scan, ShipmentDetails
+from rules.instructions import Directions, Instruction, Source
 from rules.messages.script import Choice
-from rules.notes import carries_instructions, read_note
-from rules.policy.plan import Disposition, Referral
+from rules.policy.plan import Closure, Disposition, Referral
+from rules.streams import StreamCommand
 from rules.terms import ActionStatus, MessageStatus, ReplyKind, Timer, Verdict
 
 Digest = Callable[[str], str]
@@ -26,10 +27,23 @@ class Context:
     history: int = 0  # the customer's exceptions before this one
     opted_out: bool = False
     lockers: tuple[Locker, ...] = ()
+    depot: Depot | None = None
+    incident: Closure | None = None
+    directions: Directions = Directions()  # noqa: RUF009 (a tuple)
+    remembered_details: str | None = None  # for this customer and address, from any parcel
+    pickup_point: str | None = None
 
 
 class RefusedError(Exception):
     """The command is not allowed, and nothing has changed. The message is fit to show."""
+
+
+class InstructionError(RefusedError):
+    """`fault` names the cause, for a page that puts it in the customer's own language."""
+
+    def __init__(self, fault: str, message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
 
 
 class StaleError(RefusedError):
@@ -37,8 +51,12 @@ class StaleError(RefusedError):
 
 
 @dataclass(slots=True)
-class Command:
+class Command(StreamCommand):
     shipment_id: str
+
+    @property
+    def stream_id(self) -> str:
+        return self.shipment_id
 
 
 @dataclass(slots=True)
@@ -48,23 +66,8 @@ class RecordScan(Command):
 
     @property
     def reports_trouble(self) -> bool:
-        if self.scan.status in EXCEPTION_STATUSES:
-            return True
-        return self.reading is not NOTHING_READ and self.reading.facts.spoils_a_routine_scan
-
-
-def read_scan(scan: Scan) -> RecordScan:
-    """Reading is the slow part of a scan, so it is done before any lock is taken."""
-    reading = read_note(scan.status, scan.note)
-    for text in (scan.address, scan.carrier, scan.customer_id, scan.event_id, scan.shipment_id):
-        if text and " " in text and carries_instructions(text):
-            return RecordScan(scan.shipment_id, scan, with_injection(reading))
-    return RecordScan(scan.shipment_id, scan, reading)
-
-
-def with_injection(reading: Reading) -> Reading:
-    rivals = tuple(Rival(facts=rival.facts.but(injection=True), chance=rival.chance) for rival in reading.rivals)
-    return Reading(facts=reading.facts.but(injection=True), rivals=rivals)
+        """It may yet turn out to be a duplicate, stale or harmless."""
+        return self.reading is not NOTHING_READ
 
 
 @dataclass(slots=True)
@@ -88,6 +91,25 @@ class RuleOnWorkOrder(Command):
     disposition: Disposition | None = None  # for an override; a reroute with no locker takes the first eligible one
     reason: str = ""
     message: str | None = None  # the person's own words, in place of the drafted message
+    instruction: Instruction | None = None  # a day, an address or details to go with it, or a course of its own
+
+
+@dataclass(slots=True)
+class GiveInstruction(Command):
+    """From staff, it also settles the parcel's blocking work order."""
+
+    source: Source
+    instruction: Instruction
+    by: str | None = None  # a member of staff or a token
+    revision: int | None = None  # of the case as it was shown, where it must not have changed since
+    reason: str = ""  # needed to go past a veto
+
+
+@dataclass(slots=True)
+class FollowIncident(Command):
+    """The incident was declared, moved or ended. The context says how it stands now."""
+
+    incident_id: str
 
 
 @dataclass(slots=True)
@@ -145,6 +167,8 @@ class TakeReply(Command):
     kind: ReplyKind
     text: str
     choice: Choice | None = None
+    instruction: Instruction | None = None  # all that it asks for; or, if it is UNCLEAR, the part that was understood
+    adds_to_details: bool = False  # they are of another kind than those given before, as a unit is after a gate code
 
 
 @dataclass(slots=True)

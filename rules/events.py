@@ -7,14 +7,17 @@ from typing import Any, ClassVar
 from pydantic import Field
 from pydantic_core import from_json
 
-from playbook.vocabulary import ActionKind, Channel, Outcome, Priority, Resolution, Status, Step, Tone, Veto
+from playbook.vocabulary import ActionKind, Channel, Outcome, Priority, Resolution, Situation, Status, Step, Tone, Veto
 from rules.advice import DecidedBy, Move, Opinion
 from rules.facts import NO_FACTS, Facts, Reading
 from rules.frozen import Frozen
-from rules.inputs import Customer, Locker
+from rules.inputs import Customer, Depot, Locker
+from rules.instructions import Source
 from rules.messages.script import Choice, Promise
 from rules.policy.plan import Plan, Referral, Snapshot
-from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict
+from rules.policy.rows import usual_reason
+from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict, WriteOff
+from rules.tracking.history import Bearing, Progress
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -55,8 +58,33 @@ def revive(name: str, schema_version: int, data: str) -> Event:
     return kind.model_validate(fields)
 
 
+# In hexadecimal digits. They need only tell apart the scans of one parcel.
+DIGEST_LENGTH = 16
+NOTE_DIGEST_LENGTH = 8
+
+
+def _scan_in_short(fields: dict[str, Any]) -> dict[str, Any]:
+    status = Status(fields.pop("status_now", None) or fields["status"])
+    counts = (fields.pop("own_attempts", 0), fields.pop("feed_attempts", 0), fields.pop("last_attempt_at", None))
+    fields["progress"] = (status, *counts, status is Status.RETURNING)
+    if fields.pop("is_attempt", False):
+        fields["bearing"] = Bearing.ATTEMPT
+    elif fields["status"] == Status.RETURNING:
+        fields["bearing"] = Bearing.RETURNING
+    lengths = {"digest": DIGEST_LENGTH, "event_digest": DIGEST_LENGTH, "note_digest": NOTE_DIGEST_LENGTH}
+    return fields | {name: fields[name][:length] for name, length in lengths.items() if name in fields}
+
+
+def _with_a_reason(fields: dict[str, Any]) -> dict[str, Any]:
+    plan = fields["plan"]
+    plan["reason"] = usual_reason(Situation(plan["situation"]), Facts.model_validate(fields["facts"]))
+    return fields
+
+
 class ScanRecorded(Event, name="scan_recorded"):
-    """Texts: note, address."""
+    """Texts: note, address, pickup_point."""
+
+    upgrades = (_scan_in_short,)
 
     status: Status
     outcome: Outcome = Outcome.ROUTINE
@@ -64,14 +92,11 @@ class ScanRecorded(Event, name="scan_recorded"):
     note_digest: str = ""
     event_digest: str | None = None
     flagged: bool = False
-    is_attempt: bool = False
+    bearing: Bearing = Bearing.PLAIN
     attempt_number: int = 0
     parcel: Parcel | None = None  # only when the scan adds to what was known
-    # Where the shipment stands with this scan folded in. The status is left out when it is the scan's own.
-    status_now: Status | None = None
-    own_attempts: int = 0
-    feed_attempts: int = 0
-    last_attempt_at: datetime | None = None
+    # As the policy of the day counted, with this scan folded in. A later policy must not rewrite that.
+    progress: Progress
 
 
 class ParcelDescribed(Event, name="parcel_described"):
@@ -91,6 +116,7 @@ class CaseReopened(Event, name="case_reopened"):
 
 class CaseClosed(Event, name="case_closed"):
     ending: Ending
+    write_off: WriteOff | None = None
 
 
 class ExceptionRaised(Event, name="exception_raised"):
@@ -106,6 +132,8 @@ class ExceptionRaised(Event, name="exception_raised"):
 
 class Decided(Event, name="decided"):
     """Texts: reasoning, a JSON list with an entry for each move."""
+
+    upgrades = (_with_a_reason,)
 
     decision_id: str
     case_id: str
@@ -131,6 +159,18 @@ class HoldLifted(Event, name="hold_lifted"):
     pass
 
 
+class ArrivedForPickup(Event, name="arrived_for_pickup"):
+    by: date | None = None
+
+
+class TurnedRound(Event, name="turned_round"):
+    """A scan shows the parcel on its way back, which no decision of ours had asked for."""
+
+
+class Abandoned(Event, name="abandoned"):
+    pass
+
+
 class SlotReserved(Event, name="slot_reserved"):
     locker_id: str
 
@@ -140,7 +180,7 @@ class SlotReleased(Event, name="slot_released"):
 
 
 class ActionRequested(Event, name="action_requested"):
-    """Texts: details, the gate code or unit number that the driver needs."""
+    """Texts: details, all that the driver needs to be told; new_address."""
 
     action_id: str
     kind: ActionKind
@@ -149,6 +189,12 @@ class ActionRequested(Event, name="action_requested"):
     locker_id: str | None = None
     by: date | None = None
     amount: float = 0
+    reason: str | None = None
+    carrier: str | None = None
+    merchant_id: str | None = None
+    order_id: str | None = None
+    withdraws: tuple[str, ...] = ()  # earlier actions that dispatch is to undo
+    has_details: bool = False
 
 
 class ActionSettled(Event, name="action_settled"):
@@ -168,7 +214,9 @@ class MessageDrafted(Event, name="message_drafted"):
     tone: Tone
     promise: Promise | None = None  # None where a person wrote to a customer with nothing to promise
     choices: tuple[Choice, ...] = ()
-    aside: bool = False  # a question about a reply, which leaves the case's own message standing
+    aside: bool = False  # such as a question about a reply, which leaves the case's own message standing
+    answers: bool = False  # to the customer's own text, and so outside the daily limit
+    group: str | None = None  # messages of one group that are waiting together go as one
 
 
 class MessageMoved(Event, name="message_moved"):
@@ -188,6 +236,20 @@ class ReplyReceived(Event, name="reply_received"):
     reply_id: str
     kind: ReplyKind
     choice: Choice | None = None
+
+
+class InstructionGiven(Event, name="instruction_given"):
+    """Texts: instruction, as JSON; reason; and, unless it waits, the parcel's directions as they now stand."""
+
+    source: Source
+    by: str | None = None  # a member of staff or a token
+    asks_for: tuple[str, ...]  # the names of the fields that were given
+    day: date | None = None
+    waits: bool = False  # for a person
+
+
+class AttemptStruck(Event, name="attempt_struck"):
+    by: str
 
 
 class TimerSet(Event, name="timer_set"):
@@ -255,6 +317,10 @@ class CustomerImported(Event, name="customer_imported"):
 
 class LockerImported(Event, name="locker_imported"):
     locker: Locker
+
+
+class DepotImported(Event, name="depot_imported"):
+    depot: Depot
 
 
 class SwitchSet(Event, name="switch_set"):

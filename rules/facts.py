@@ -1,7 +1,9 @@
 """What a status and its note say, as types. Nothing else of a note reaches a decision."""
 
+from datetime import date
 from enum import StrEnum
 
+from playbook.reasons import INFORMATIONAL
 from playbook.vocabulary import Ranked
 from rules.frozen import Frozen
 
@@ -42,6 +44,9 @@ class Facts(Frozen):
     misdelivered: bool = False
     safety: bool = False
     injection: bool = False
+    reasons: tuple[str, ...] = ()  # by their names in the policy
+    day: date | None = None  # named for the next delivery
+    from_a_carrier: bool = False  # its own code or estimate says so
 
     @property
     def fraud(self) -> bool:
@@ -51,10 +56,6 @@ class Facts(Frozen):
     def counts_as_attempt(self) -> bool:
         at_the_door = self.attempted or self.no_access
         return at_the_door and self.address is AddressProblem.NONE and self.refusal is Refusal.NONE
-
-    @property
-    def spoils_a_routine_scan(self) -> bool:
-        return self.damage is not Damage.NONE or self.safety or self.misdelivered or self.injection
 
 
 class Rival(Frozen):
@@ -79,8 +80,12 @@ def combined(earlier: Facts, later: Facts) -> Facts:
     """All that either reports. Where both speak, the worse damage or delay, a possible fraud, else the later wins."""
     if earlier == NO_FACTS:
         return later
-    both = earlier.but(**later.model_dump(exclude_defaults=True))
+    both = earlier.model_copy(update=later.model_dump(exclude_defaults=True))
+    reasons = dict.fromkeys((*later.reasons, *earlier.reasons))
+    if len(reasons) > 1:
+        reasons.pop(INFORMATIONAL, None)
     return both.but(
+        reasons=tuple(reasons),
         damage=max(earlier.damage, later.damage, key=lambda damage: damage.rank),
         delay_hours=max({earlier.delay_hours, later.delay_hours}, key=lambda hours: -1 if hours is None else hours),
         address=earlier.address if earlier.fraud else both.address,

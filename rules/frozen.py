@@ -19,4 +19,5 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, alias_generator=AliasGenerator(validation_alias=_names_of))
 
     def but(self, **changes: Any) -> Self:
+        """scripts/mypy_plugin.py checks the names and types of the changes."""
         return self.model_copy(update=changes)

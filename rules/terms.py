@@ -1,12 +1,13 @@
 """The small closed sets that commands, events and state share."""
 
+from datetime import date
 from enum import StrEnum
 from typing import NamedTuple, Self
 
 from playbook.vocabulary import Package, Ranked, Size
 from rules.frozen import Frozen
 
-# Notices about the desk itself (a silent feed, a paused provider) are work orders on streams with this prefix.
+# The API and Kafka give a work order that is about no shipment a `shipment_id` with this prefix, so no shipment has it.
 DESK = "desk:"
 
 
@@ -19,6 +20,17 @@ class Parcel(Frozen):
     package: Package | None = None
     size: Size | None = None
     carrier: str | None = None
+    merchant_id: str | None = None
+    order_id: str | None = None
+    depot_id: str | None = None
+    driver_id: str | None = None
+    pickup_digest: str | None = None
+    pickup_by: date | None = None
+    value: float | None = None
+    signature_required: bool | None = None
+    amount_due: float | None = None
+    promised_by: date | None = None
+    replaces: str | None = None
 
 
 class Ending(StrEnum):
@@ -26,6 +38,13 @@ class Ending(StrEnum):
     RETURNED = "returned"
     REPLACED = "replaced"
     DISMISSED = "dismissed"
+
+
+class WriteOff(StrEnum):
+    """Why a case that ended as DISMISSED was an exception all the same."""
+
+    CANCELLED = "cancelled"
+    ABANDONED = "abandoned"
 
 
 class Verdict(StrEnum):
@@ -81,6 +100,18 @@ class Timer(StrEnum):
     DEPOT_HOLD = "depot_hold"
     WORK_ORDER = "work_order"
     STALL = "stall"
+    HOLD_REVIEW = "hold_review"  # a hold that waits for nobody in particular
+    PICKUP_POINT = "pickup_point"
+    STILL_WAITING = "still_waiting"  # as in customs
+    PROMISED_DAY = "promised_day"
+    REPLACEMENT = "replacement"
+    ABANDON = "abandon"
+
+
+# While one of these runs, the parcel is not expected to move.
+WAITS = frozenset(
+    {Timer.ANSWER, Timer.LOCKER_PICKUP, Timer.DEPOT_HOLD, Timer.HOLD_REVIEW, Timer.PICKUP_POINT, Timer.STILL_WAITING}
+)
 
 
 class ReplyKind(StrEnum):
@@ -88,4 +119,11 @@ class ReplyKind(StrEnum):
     DETAILS = "details"  # a gate code or a unit number
     NEW_ADDRESS = "new_address"
     THANKS = "thanks"
-    UNCLEAR = "unclear"
+    UNCLEAR = "unclear"  # a complaint, a question, a condition, or anything understood only in part
+    INSTRUCTION = "instruction"  # understood in full
+    NOT_RECEIVED = "not_received"
+    AUTOMATIC = "automatic"  # "I'm driving", or a reaction
+
+    @property
+    def is_news(self) -> bool:
+        return self is not ReplyKind.AUTOMATIC

@@ -3,16 +3,18 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from functools import cached_property
 
 from sqlalchemy import select
 
-from ledger.core.intake import prepare
 from ledger.core.rejections import Origin
-from ledger.tables.projections import PROJECTIONS
+from ledger.kinds import PROJECTIONS
+from ledger.tables.projections import tallies
 from parceldesk.jobs.roster import worker_for
 from parceldesk.jobs.worker import Worker
 from rules.inputs import Rejection
+from rules.notices.state import is_notice_id
 
 ORIGIN = Origin("test", "line 1")
 
@@ -53,7 +55,7 @@ class Depot:
     def take(self, *rows):
         """Take scans and leave any exception undecided."""
         intake = self.runtime.intake
-        return intake.take_scans([(ORIGIN, prepare(intake.read("scans", json.dumps(row)))) for row in rows])
+        return intake.take_scans([(ORIGIN, intake.prepare(intake.read("scans", json.dumps(row)))) for row in rows])
 
     def advise(self):
         Worker(self.ledger, [self.runtime.advising]).drain()
@@ -73,7 +75,8 @@ class Depot:
         self.worker.drain()
 
     def state(self, shipment_id="S1"):
-        return self.ledger.shipment(shipment_id)
+        """Of a shipment or a notice."""
+        return self.ledger.notice(shipment_id) if is_notice_id(shipment_id) else self.ledger.shipment(shipment_id)
 
     def events(self, kind, shipment_id="S1"):
         return [entry.event for entry in self.ledger.history(shipment_id) if isinstance(entry.event, kind)]
@@ -83,7 +86,11 @@ class Depot:
             return connection.execute(select(table).order_by(*table.primary_key)).all()
 
     def projections(self):
-        return {table.name: self.rows(table) for table in PROJECTIONS}
+        """Each process counts scans in rows of its own, and only their sums are the log's."""
+        scans = Counter()
+        for row in self.rows(tallies):
+            scans[row.day, row.outcome] += row.scans
+        return {table.name: self.rows(table) for table in PROJECTIONS} | {tallies.name: scans}
 
     def _import(self, kind, fields):
         value = self.runtime.intake.read(kind, json.dumps(fields))

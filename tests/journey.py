@@ -15,6 +15,7 @@ from rules.cases.update import snapshot_of
 from rules.events import ActionRequested, Decided, MessageDrafted
 from rules.facts import Facts, Reading
 from rules.inputs import Customer, Locker, Scan
+from rules.reading import read_scan
 from tests.fakes.clock import TUESDAY
 
 
@@ -56,7 +57,9 @@ class Journey:
         """Returns the outcome. With `facts`, the note readers are bypassed."""
         usual = {"at": self.now, "customer_id": "C1", "zip_code": "60601", "package": self.package, "size": self.size}
         scan = Scan(shipment_id="S1", status=Status(status), note=note, **(usual | fields))
-        command = c.read_scan(scan) if facts is None else c.RecordScan("S1", scan, Reading(facts=Facts(**facts)))
+        command = (
+            read_scan(scan, self.policy) if facts is None else c.RecordScan("S1", scan, Reading(facts=Facts(**facts)))
+        )
         events = self.do(command)
         return events[0].outcome if events else "duplicate"
 

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from evaluation.judges.adherence import Handling, breaches, is_left_to_a_person, tone_breaches
+from evaluation.judges.expectation import Expectation
 from evaluation.judges.findings import Finding, finding
-from evaluation.judges.matter import Matter
 from evaluation.scoring.grading import Marked
 from evaluation.scoring.labels import Label
 from playbook.schema import Policy
@@ -30,33 +30,33 @@ def label_conflict(marked: Marked, policy: Policy, is_challenged: bool) -> Label
         return None
     opinion = row.decision.opinion
     is_sure = not (is_challenged or opinion.doubt or opinion.views)
-    matter = Matter(row.decision.facts, row.decision.snapshot, policy)
+    expected = Expectation(row.decision.facts, row.decision.snapshot, policy)
     if label.is_exception:
         # A label that allows several resolutions breaks the playbook only if each of them does.
-        each = [_breaches(resolution, label, matter, is_sure) for resolution in label.resolutions or [None]]
-        found = (each[0] if all(each) else []) + tone_breaches(label.tone, row, matter)
+        each = [_breaches(resolution, label, expected, is_sure) for resolution in label.resolutions or [None]]
+        found = (each[0] if all(each) else []) + tone_breaches(label.tone, row, expected)
     else:
-        found = [one for one in [_is_an_exception(row.decision, matter)] if is_sure or not one.needs_the_note]
+        found = [one for one in [_is_an_exception(row.decision, expected)] if is_sure or not one.needs_the_note]
     return _conflict(marked, found) if found else None
 
 
-def _breaches(resolution: Resolution | None, label: Label, matter: Matter, is_sure: bool) -> list[Finding]:
+def _breaches(resolution: Resolution | None, label: Label, expected: Expectation, is_sure: bool) -> list[Finding]:
     most = max(label.people, key=lambda person: person.rank, default=Oversight.DECIDES)
     answer = Handling(
         resolution,
         Oversight.FOLLOWS_UP if most is Oversight.NOBODY else most,
         locker_id=label.locker_id,
-        open_to_choice=is_left_to_a_person(matter),
+        open_to_choice=is_left_to_a_person(expected),
     )
-    return [one for one in breaches(answer, matter) if is_sure or not one.needs_the_note]
+    return [one for one in breaches(answer, expected) if is_sure or not one.needs_the_note]
 
 
-def _is_an_exception(decision: Decided, matter: Matter) -> Finding:
+def _is_an_exception(decision: Decided, expected: Expectation) -> Finding:
     assert decision.exception
     status = decision.exception.status
     if status in EXCEPTION_STATUSES:
         reason = f"A scan of {status} that is neither stale nor a duplicate is an exception."
-        return finding(reason, matter.lead.clause, needs_the_note=False)
+        return finding(reason, expected.lead.clause, needs_the_note=False)
     return finding("The note makes this scan an exception.", "T4")
 
 

@@ -11,6 +11,7 @@ from playbook.schema import Policy
 from playbook.vocabulary import Oversight, Priority, Resolution, Step
 from rules.events import Decided
 from rules.frozen import Frozen
+from rules.policy.local import policy_for
 from rules.policy.plan import Plan
 from rules.policy.table import doubt_in
 
@@ -115,7 +116,7 @@ def _is_doubted(decision: Decided, policy: Policy, threshold: float) -> bool:
     assert decision.exception
     if decision.policy_version == policy.fingerprint or not doubt_is_the_readers(decision.trajectory):
         return was_doubted(decision)
-    doubt = doubt_in(decision.exception.reading, decision.snapshot, policy)
+    doubt = doubt_in(decision.exception.reading, decision.snapshot, policy_for(decision.snapshot, policy))
     # The threshold of the day is not recorded, so an unchanged doubt keeps the verdict that it had.
     return was_doubted(decision) if doubt == decision.opinion.doubt else doubt > threshold
 

@@ -1,6 +1,6 @@
 """Decisions, as the record that `run` and `export` give."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, HTTPException, Query
@@ -12,7 +12,7 @@ from inbox.api.problems import problems
 from ledger.core.store import Ledger
 from ledger.queries.decisions import StoredDecision, decisions_by_id, each_decision
 from ledger.queries.records import decision_record
-from playbook.vocabulary import Channel, Priority, Resolution, Step, Tone
+from playbook.vocabulary import Channel, Priority, Resolution, Status, Step, Tone
 from rules.advice import DecidedBy
 from rules.normalise.limits import YEARS
 from rules.policy.plan import LockerVerdict
@@ -43,6 +43,14 @@ class Decision(BaseModel):
     clauses: list[str]
     decided_by: DecidedBy
     warnings: list[str]
+    status: Status | None = Field(description="Of the scan behind it, if there is one.")
+    reason: str = Field(description="An open set: a policy may add reasons.")
+    by: date | None = Field(description="The next delivery, the pickup deadline or the day that the parcel goes back.")
+    carrier: str | None
+    customer_id: str | None
+    merchant_id: str | None
+    order_id: str | None
+    depot_id: str | None
 
     @classmethod
     def of(cls, stored: StoredDecision) -> Self:

@@ -11,10 +11,10 @@ from inbox.api.bodies import MAX_ROWS, Body, rows_in
 from inbox.api.problems import problems
 from ledger.access.tokens import Token
 from ledger.core.holds import hold, release
-from ledger.core.intake import Intake, Kind, Reference, ReferenceKind, prepare
+from ledger.core.intake import Intake, Kind, Reference, ReferenceKind
 from ledger.core.rejections import Origin
 from playbook.vocabulary import Outcome
-from rules.inputs import SCAN_COLUMNS, Customer, Locker, Rejection
+from rules.inputs import SCAN_COLUMNS, Customer, Depot, Locker, Rejection
 from rules.normalise import Parsed
 from rules.normalise.columns import REQUIRED
 
@@ -77,6 +77,7 @@ _CELL = {"type": ["string", "number", "boolean", "null"]}
 _SCANS = _takes("scans", SCAN_COLUMNS, shipment_id="S1", timestamp="2026-03-03T09:00:00Z", status_code="ATTEMPTED")
 _CUSTOMERS = _takes("customers", Customer.model_fields, customer_id="C1", tier="VIP")
 _SHIPMENTS = _takes("shipments", _SHIPMENT_COLUMNS, shipment_id="S1", customer_id="C1")
+_DEPOTS = _takes("depots", Depot.model_fields, depot_id="D1", address="2 Canal Road", operating_hours="8AM-6PM")
 _LOCKERS = _takes(
     "lockers",
     Locker.model_fields,
@@ -94,7 +95,7 @@ def post_scans(
     token: Annotated[Token, needs("ingest")], body: Body, intake: TheIntake, catching_up: CatchingUp = None
 ) -> ScanResults:
     """The answer comes once every row is committed. Sending the same rows again changes nothing."""
-    rows = [prepare(intake.read_scan(row)) for row in rows_in(body, "scans")]
+    rows = [intake.prepare(intake.read_scan(row)) for row in rows_in(body, "scans")]
     loader = f"token:{token.name}"
     if catching_up:
         hold(intake.ledger, loader)
@@ -116,6 +117,12 @@ def update_customers(body: Body, intake: TheIntake) -> UpdateResults:
 def update_lockers(body: Body, intake: TheIntake) -> UpdateResults:
     """An optional field that is left out keeps its value."""
     return _update(intake, "lockers", body)
+
+
+@router.post("/depots", openapi_extra=_DEPOTS)
+def update_depots(body: Body, intake: TheIntake) -> UpdateResults:
+    """An optional field that is left out keeps its value."""
+    return _update(intake, "depots", body)
 
 
 @router.post("/shipments", openapi_extra=_SHIPMENTS)

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from inbox.api.paging import NO_NULS
 from playbook.vocabulary import Resolution
-from rules.cases.work_orders import MAX_COMMENT_LENGTH
 from rules.commands import RuleOnWorkOrder
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.normalise.limits import MAX_ID_CHARS
 from rules.policy.plan import HOLD, Disposition
 from rules.terms import Verdict
+from rules.work_orders.working import MAX_COMMENT_LENGTH
 
 
 class Ruling(BaseModel):

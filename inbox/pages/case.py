@@ -16,6 +16,7 @@ from inbox.wording import subject
 from rules import events as e
 from rules.cases.preview import Option
 from rules.commands import Assign, Command, Comment, RefusedError, RuleOnWorkOrder, Snooze, StaleError
+from rules.notices.state import is_notice_id
 from rules.terms import Verdict
 from rules.timeline import disposition_title, tell
 
@@ -162,6 +163,10 @@ def _show(visit: Visit, shipment_id: str, queue: str, status: int = HTTPStatus.O
 
 def _case_file(visit: Visit, shipment_id: str) -> CaseFile:
     dossier = visit.site.ledger.dossiers([shipment_id])[shipment_id]
+    if is_notice_id(shipment_id):  # the page shows its work order and comments as it would a shipment's
+        notice = visit.site.ledger.notice(shipment_id)
+        state = dossier.state._replace(version=notice.version, revision=notice.revision, order=notice.order)
+        dossier = dossier._replace(state=state)
     if not dossier.state.version:
         raise PageError(HTTPStatus.NOT_FOUND, f"There is no shipment “{shipment_id}”.")
     return CaseFile(visit.site.ledger, dossier)

@@ -1,95 +1,54 @@
-"""Write to the streams that are not shipments: customers, lockers and switches."""
+"""The commands that a row of reference data stands for."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
-from sqlalchemy import select
-
-from ledger.core.bulk import IfPresent, Row, among, locked, write
-from ledger.core.log import event_row
 from ledger.core.transaction import Transaction
-from ledger.projections.project import Projector
-from ledger.queries.reference import lockers_by_id, on_file
-from ledger.tables import projections
-from ledger.tables.log import Stream, events
-from ledger.tables.personal import contacts
-from rules.events import Event, LockerImported, SwitchSet
-from rules.inputs import Customer, Locker
-from rules.reference import CONTACT_FIELDS, OnFile, customer_event, erased, updated_customer, updated_locker
+from ledger.queries.reference import owners_of
+from rules.commands import DescribeParcel, Digest
+from rules.inputs import Customer, Depot, Locker, ShipmentDetails
+from rules.reference.customers import RECIPIENT_PREFIX, ImportCustomer
+from rules.reference.depots import ImportDepot
+from rules.reference.lockers import ImportLocker
+from rules.streams import StreamCommand
 
-Appended = tuple[str, int, Event]
-
-
-def import_customers(transaction: Transaction, updates: Sequence[Customer]) -> int:
-    """Returns how many changed anything."""
-    ids = {update.customer_id for update in updates}
-    with locked(transaction.connection, projections.customers, ids):
-        known = on_file(transaction.connection, ids)
-        changes = []
-        for update in updates:
-            version, before = known.get(update.customer_id, (0, None))
-            if (after := updated_customer(before, update)) != before:
-                known[update.customer_id] = version + 1, after
-                changes.append(known[update.customer_id])
-        _write_customers(transaction, changes)
-        _note_still_listed(transaction, ids - {each.customer.customer_id for _, each in changes})
-    return len(changes)
+Reference = Customer | Locker | ShipmentDetails | Depot
 
 
-def erase_contact(transaction: Transaction, customer_id: str) -> bool:
-    """Returns whether the customer was on file. One who was not is remembered as erased all the same."""
-    with locked(transaction.connection, projections.customers, [customer_id]):
-        version, before = on_file(transaction.connection, [customer_id]).get(customer_id, (0, None))
-        _write_customers(transaction, [(version + 1, erased(customer_id, before, transaction.now))])
-    return before is not None
+def imports_of(transaction: Transaction, values: Sequence[Reference]) -> list[list[StreamCommand]]:
+    with_recipient = [each.shipment_id for each in values if isinstance(each, ShipmentDetails) and each.recipient]
+    owners = owners_of(transaction.connection, with_recipient)
+    return [_commands_for(value, owners, transaction.digest) for value in values]
 
 
-def import_lockers(transaction: Transaction, updates: Sequence[Locker]) -> int:
-    ids = {update.locker_id for update in updates}
-    with locked(transaction.connection, projections.lockers, ids):
-        known = lockers_by_id(transaction.connection, ids)
-        appended: list[Appended] = []
-        for update in updates:
-            version, before = known.get(update.locker_id, (0, None))
-            if (after := updated_locker(before, update)) != before:
-                known[update.locker_id] = version + 1, after
-                appended.append((update.locker_id, version + 1, LockerImported(at=transaction.now, locker=after)))
-        _append(transaction, Stream.LOCKER, appended)
-    return len(appended)
+def _commands_for(value: Reference, owners: dict[str, str], digest: Digest) -> list[StreamCommand]:
+    match value:
+        case ShipmentDetails():
+            return _with_its_recipient(value, owners.get(value.shipment_id), digest)
+        case Customer():
+            return [ImportCustomer(value.customer_id, value)]
+        case Locker():
+            return [ImportLocker(value)]
+        case Depot():
+            return [ImportDepot(value)]
+        case _:
+            assert_never(value)
 
 
-def set_switch(transaction: Transaction, name: str, on: bool, reason: str) -> bool:
-    """Returns whether that changed it."""
-    table = projections.switches
-    with locked(transaction.connection, table, [name]):
-        row = transaction.connection.execute(select(table).where(table.c.name == name)).first()
-        if on == bool(row and row.is_on):
-            return False
-        version = row.version + 1 if row else 1
-        _append(transaction, Stream.SWITCH, [(name, version, SwitchSet(at=transaction.now, on=on, reason=reason))])
-    return True
+def _with_its_recipient(details: ShipmentDetails, owner: str | None, digest: Digest) -> list[StreamCommand]:
+    """A recipient is kept as a customer, so that consent, STOP and erasure hold for them as for any other."""
+    recipient = details.recipient
+    given = recipient.model_dump(exclude_unset=True, exclude_none=True) if recipient else {}
+    if recipient is None or not given:
+        return [DescribeParcel(details.shipment_id, details)]
 
-
-def _write_customers(transaction: Transaction, changes: Sequence[tuple[int, OnFile]]) -> None:
-    now, digest = transaction.now, transaction.digest
-    appended = [(each.customer.customer_id, version, customer_event(each, now, digest)) for version, each in changes]
-    _append(transaction, Stream.CUSTOMER, appended)
-    latest: dict[str, Row] = {
-        each.customer.customer_id: each.customer.model_dump(include={"customer_id", *CONTACT_FIELDS})
-        | {"imported_at": now}
-        for _, each in changes
-    }
-    write(transaction.connection, contacts, list(latest.values()), IfPresent.REPLACE)
-
-
-def _note_still_listed(transaction: Transaction, ids: set[str]) -> None:
-    """Retention counts a contact's age from here."""
-    listed = among(transaction.connection, contacts.c.customer_id, ids)
-    transaction.connection.execute(contacts.update().where(listed).values(imported_at=transaction.now))
-
-
-def _append(transaction: Transaction, kind: Stream, appended: Sequence[Appended]) -> None:
-    write(transaction.connection, events, [event_row(kind, *each, transaction.now) for each in appended])
-    projector = Projector()
-    for each in appended:
-        projector.reference_event(*each)
-    projector.flush(transaction.connection)
+    contact = recipient.phone or recipient.email
+    customer_id = details.customer_id or owner
+    if customer_id is None or (contact and customer_id.startswith(RECIPIENT_PREFIX)):
+        # One merchant's consent is not another's.
+        customer_id = RECIPIENT_PREFIX + digest(f"{details.merchant_id}|{contact or details.shipment_id}")[:16]
+    customer = Customer.model_validate({"customer_id": customer_id, **given})
+    return [
+        DescribeParcel(details.shipment_id, details.but(customer_id=customer_id)),
+        ImportCustomer(customer_id, customer, only_fills_blanks=not customer_id.startswith(RECIPIENT_PREFIX)),
+    ]

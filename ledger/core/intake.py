@@ -6,21 +6,23 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from ledger.core import metadata
-from ledger.core.imports import import_customers, import_lockers
+from ledger.core.imports import Reference, imports_of
 from ledger.core.rejections import Origin, forget_rejections, keep_rejections, stored_rejections
 from ledger.core.store import Ledger
 from ledger.core.transaction import Applied, Transaction
+from ledger.kinds.shipments import Summary
 from ledger.privacy.late_input import missed_by_erasure
 from ledger.privacy.texts import forget_texts
 from playbook.vocabulary import Outcome
-from rules.commands import DescribeParcel, EraseShipment, RecordScan, RefusedError, read_scan
+from rules.commands import EraseShipment, RecordScan, RefusedError
 from rules.events import ExceptionRaised, ScanRecorded
-from rules.inputs import Customer, Locker, Rejection, Scan, ShipmentDetails
+from rules.inputs import Rejection, Scan
 from rules.normalise import Normaliser, Parsed, UnreadableError, parse_object, rejection
+from rules.reading import read_scan
+from rules.terms import Parcel
 
-ReferenceKind = Literal["customers", "lockers", "shipments"]
+ReferenceKind = Literal["customers", "lockers", "shipments", "depots"]
 Kind = Literal["scans", ReferenceKind]
-Reference = Customer | Locker | ShipmentDetails
 
 # A loader that dies stops holding back timers and senders after this long.
 CATCH_UP_LEASE = timedelta(minutes=10)
@@ -38,15 +40,11 @@ class Taken(NamedTuple):
     decision_id: str | None = None  # of the decision that an exception awaits
     warnings: tuple[str, ...] = ()
     error: str | None = None
+    scan: Scan | None = None
+    parcel: Parcel = Parcel()  # as it is known with this scan
 
 
-def prepare(scan: Scan | Rejection) -> RecordScan | Rejection:
-    if isinstance(scan, Rejection):
-        return scan
-    try:
-        return read_scan(scan)
-    except Exception as error:
-        return _failed(scan, error)
+__all__ = ["Intake", "Kind", "Reference", "ReferenceKind", "Taken"]
 
 
 class Intake:
@@ -70,6 +68,15 @@ class Intake:
         except UnreadableError as error:
             return rejection(error, content)
 
+    def prepare(self, scan: Scan | Rejection) -> RecordScan | Rejection:
+        """Read its reason and its note, before any lock is taken."""
+        if isinstance(scan, Rejection):
+            return scan
+        try:
+            return read_scan(scan, self.ledger.policy)
+        except Exception as error:
+            return _failed(scan, error)
+
     def read_reference(self, kind: ReferenceKind, content: bytes | str) -> Parsed[Reference] | Rejection:
         try:
             return self.normaliser.reference(kind, parse_object(content), self.ledger.clock())
@@ -83,18 +90,18 @@ class Intake:
         scans = [(index, row) for index, (_, row) in enumerate(rows) if type(row) is RecordScan]
         scans.sort(key=lambda each: (each[1].scan.at, each[1].scan.status.rank))
         results: list[Taken | Rejection] = [row for _, row in rows]  # type: ignore[misc]
+        if catching_up:  # every consumer writes this one row, so it is not held for the length of a batch
+            with self.ledger.transaction() as transaction:
+                until = transaction.now + CATCH_UP_LEASE
+                metadata.note_time(transaction.connection, metadata.Noted.CATCHING_UP_UNTIL, until)
         with self.ledger.transaction() as transaction:
             self._stamp(transaction, has_scans=bool(rows))  # rejected ones too, or their retry would choose the mode
             for (index, command), applied in zip(scans, _record(transaction, [row for _, row in scans]), strict=True):
                 results[index] = _failed(command.scan, applied.error) if applied.error else _taken(command, applied)
             rejected = [(row[0], each) for row, each in zip(rows, results, strict=True) if type(each) is Rejection]
             keep_rejections(transaction, "scans", rejected)
-            if catching_up:
-                metadata.note_time(
-                    transaction.connection, metadata.Noted.CATCHING_UP_UNTIL, transaction.now + CATCH_UP_LEASE
-                )
             if scans:
-                metadata.note_time(transaction.connection, metadata.Noted.LAST_SCAN, transaction.now)
+                metadata.note_scans(transaction.connection, self.ledger.writer, transaction.now)
         return [_rejected(each) if isinstance(each, Rejection) else each for each in results]
 
     def stamp(self) -> None:
@@ -108,15 +115,18 @@ class Intake:
 
     def take_reference(self, kind: Kind, rows: Sequence[tuple[Origin, Reference | Rejection]]) -> int:
         """Returns how many rows changed anything."""
-        values = [value for _, value in rows]
-        parcels = [DescribeParcel(each.shipment_id, each) for each in values if isinstance(each, ShipmentDetails)]
+        rejected = [(origin, each) for origin, each in rows if isinstance(each, Rejection)]
+        values = [value for _, value in rows if not isinstance(value, Rejection)]
         with self.ledger.transaction() as transaction:
-            changed = sum(bool(applied.events) for applied in transaction.apply(parcels))
-            if customers := [each for each in values if isinstance(each, Customer)]:
-                changed += import_customers(transaction, customers)
-            if lockers := [each for each in values if isinstance(each, Locker)]:
-                changed += import_lockers(transaction, lockers)
-            keep_rejections(transaction, kind, [(origin, each) for origin, each in rows if isinstance(each, Rejection)])
+            imports = imports_of(transaction, values)
+            results = iter(transaction.apply([command for commands in imports for command in commands]))
+            changed = 0
+            for commands in imports:
+                applied = [next(results) for _ in commands]
+                if error := next((each.error for each in applied if each.error), None):
+                    raise error
+                changed += any(each.events for each in applied)
+            keep_rejections(transaction, kind, rejected)
         return changed
 
     def retry(self, rejection_ids: Collection[str], corrected: str | None = None) -> dict[str, str | None]:
@@ -130,7 +140,7 @@ class Intake:
             origin, value = Origin(each.source, each.place), self.read(kind, corrected or each.content)
             causes[each.rejection_id] = value.cause if isinstance(value, Rejection) else None
             if isinstance(value, Scan):
-                scans[each.rejection_id] = origin, prepare(value)
+                scans[each.rejection_id] = origin, self.prepare(value)
             elif not isinstance(value, Rejection):
                 self.take_reference(kind, [(origin, value)])
         if scans:
@@ -165,14 +175,36 @@ def _record(transaction: Transaction, scans: list[RecordScan]) -> list[Applied]:
 
 
 def _taken(command: RecordScan, applied: Applied) -> Taken:
-    case, events = applied.case, applied.events
+    events = applied.events
+    assert isinstance(applied.summary, Summary)
+    case, parcel = applied.summary
+    scan = command.scan
     in_case = case and (case.ending is None or len(events) > 1)
     recorded = events[0] if events else None
     outcome = recorded.outcome if isinstance(recorded, ScanRecorded) else Outcome.DUPLICATE
-    raised = events[-1] if outcome is Outcome.EXCEPTION else None
-    if isinstance(raised, ExceptionRaised) and case:
-        return Taken(outcome, command.shipment_id, case.case_id, raised.decision_id, raised.warnings)
-    return Taken(outcome, command.shipment_id, case.case_id if case and in_case else None, None, command.scan.warnings)
+    raised = events[-1] if len(events) > 1 else None
+    # A routine scan of a parcel that was replaced is an exception too.
+    if isinstance(raised, ExceptionRaised) and raised.status is scan.status and case:
+        return Taken(
+            Outcome.EXCEPTION,
+            command.shipment_id,
+            case.case_id,
+            raised.decision_id,
+            raised.warnings,
+            None,
+            scan,
+            parcel,
+        )
+    return Taken(
+        outcome,
+        command.shipment_id,
+        case.case_id if case and in_case else None,
+        None,
+        scan.warnings,
+        None,
+        scan,
+        parcel,
+    )
 
 
 def _rejected(each: Rejection) -> Taken:

@@ -1,27 +1,32 @@
-"""Events to rows and back."""
+"""Events to rows and back. A scan has a compact row of its own, in its place in its shipment's stream."""
 
-from collections import OrderedDict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
-from threading import Lock
+from operator import itemgetter
 from typing import NamedTuple
 
-from pydantic_core import from_json
-from sqlalchemy import Connection, select
+from pydantic_core import from_json, to_json
+from sqlalchemy import Connection, select, union
 
 from ledger.core.bulk import Row, among
-from ledger.privacy.texts import beside
-from ledger.tables.log import Stream, events
-from ledger.tables.personal import texts
-from ledger.tables.projections import shipments
-from rules.cases.evolve import evolve
-from rules.cases.state import Shipment
+from ledger.core.scan_rows import stored_scans
+from ledger.privacy.texts import texts_of
+from ledger.tables.log import Stream, events, scans
 from rules.events import Event, revive
 
 
 class Entry(NamedTuple):
     """An event as stored, with its texts if they have not been erased."""
 
+    version: int
+    recorded_at: datetime
+    event: Event
+
+
+class Stored(NamedTuple):
+    """An event of any stream, without its texts."""
+
+    stream_id: str
     version: int
     recorded_at: datetime
     event: Event
@@ -40,61 +45,58 @@ def event_row(kind: Stream, stream_id: str, version: int, event: Event, now: dat
     }
 
 
-class RecentShipments:
-    """Saves replaying a stream for each scan. An entry is used only if the store is still at its version."""
-
-    def __init__(self, size: int = 20_000) -> None:
-        self._size = size
-        self._states: OrderedDict[str, Shipment] = OrderedDict()
-        self._lock = Lock()
-
-    def get(self, shipment_id: str) -> Shipment | None:
-        return self._states.get(shipment_id)
-
-    def keep(self, committed: Iterable[Shipment]) -> None:
-        with self._lock:
-            for state in committed:
-                self._states[state.shipment_id] = state
-                # A parcel that has arrived is the least likely to be heard of again.
-                self._states.move_to_end(state.shipment_id, last=not state.tracking.progress.ended)
-            while len(self._states) > self._size:
-                self._states.popitem(last=False)
+def texts_row(stream_id: str, version: int, written: Mapping[str, str], now: datetime) -> Row:
+    return {"recorded_at": now, "shipment_id": stream_id, "version": version, "data": to_json(written).decode()}
 
 
-def load_shipments(connection: Connection, ids: Collection[str], recent: RecentShipments) -> dict[str, Shipment]:
-    """An unknown id gives a shipment with no events."""
-    heads = select(shipments.c.shipment_id, shipments.c.version).where(among(connection, shipments.c.shipment_id, ids))
-    versions: Mapping[str, int] = dict(connection.execute(heads).all())
-    states, outdated = {}, []
-    for shipment_id in ids:
-        version, state = versions.get(shipment_id, 0), recent.get(shipment_id)
-        if state is None or state.version != version:
-            state = Shipment(shipment_id)
-            outdated += [shipment_id] * bool(version)
-        states[shipment_id] = state
-    if outdated:
-        stream = (
-            select(events.c.stream_id, events.c.name, events.c.schema_version, events.c.data)
-            .where(events.c.stream_kind == Stream.SHIPMENT, among(connection, events.c.stream_id, outdated))
-            .order_by(events.c.stream_id, events.c.version)
-        )
-        for shipment_id, name, schema_version, data in connection.execute(stream).all():
-            states[shipment_id] = evolve(states[shipment_id], revive(name, schema_version, data))
-    return states
+def stored_events(connection: Connection, kind: Stream, ids: Collection[str]) -> list[Stored]:
+    """Stream by stream, oldest first."""
+    found = list(_in_the_events_table(connection, kind, ids))
+    if kind is Stream.SHIPMENT:
+        found += map(Stored._make, stored_scans(connection, ids))
+    return sorted(found, key=itemgetter(0, 1))
 
 
-def history_of(connection: Connection, shipment_id: str) -> list[Entry]:
-    query = (
-        select(events, texts.c.data.label("texts"))
-        .outerjoin(texts, beside())
-        .where(events.c.stream_kind == Stream.SHIPMENT, events.c.stream_id == shipment_id)
-        .order_by(events.c.version)
-    )
+def stream_ids(connection: Connection, kind: Stream, after: str, limit: int) -> list[str]:
+    """A page of the streams that have events, in key order."""
+    key = events.c.stream_id
+    query = select(key).distinct().where(events.c.stream_kind == kind, key > after).order_by(key).limit(limit)
+    if kind is not Stream.SHIPMENT:
+        return list(connection.scalars(query))
+    key = scans.c.shipment_id
+    scanned = select(key).distinct().where(key > after).order_by(key).limit(limit)
+    both = union(query.subquery().select(), scanned.subquery().select()).subquery()
+    return list(connection.scalars(select(both.c.stream_id).order_by(both.c.stream_id).limit(limit)))
+
+
+def history_of(connection: Connection, stream_id: str, kind: Stream = Stream.SHIPMENT) -> list[Entry]:
+    stored = unbroken(stored_events(connection, kind, [stream_id]))
+    written = texts_of(connection, [stream_id])[stream_id]
     return [
-        Entry(row.version, row.recorded_at, with_its_texts(revive(row.name, row.schema_version, row.data), row.texts))
-        for row in connection.execute(query)
+        Entry(version, recorded_at, event.but(texts=written[version]) if version in written else event)
+        for _, version, recorded_at, event in stored
     ]
+
+
+def unbroken(stored: Iterable[Stored]) -> Iterator[Stored]:
+    """Each stream up to its first gap. Without a lock, a commit can fall between the reads of the two tables."""
+    last_id, last_version = None, 0
+    for each in stored:
+        if each.stream_id != last_id:
+            last_id, last_version = each.stream_id, 0
+        if each.version == last_version + 1:
+            last_version = each.version
+            yield each
 
 
 def with_its_texts(event: Event, stored: str | None) -> Event:
     return event.but(texts=from_json(stored)) if stored else event
+
+
+def _in_the_events_table(connection: Connection, kind: Stream, ids: Collection[str]) -> Iterator[Stored]:
+    column = events.c
+    query = select(
+        column.stream_id, column.version, column.recorded_at, column.name, column.schema_version, column.data
+    ).where(column.stream_kind == kind, among(connection, column.stream_id, ids))
+    for stream_id, version, recorded_at, name, schema_version, data in connection.execute(query).all():
+        yield Stored(stream_id, version, recorded_at, revive(name, schema_version, data))

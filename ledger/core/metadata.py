@@ -63,6 +63,15 @@ def time_of(connection: Connection, what: Noted) -> datetime | None:
     return datetime.fromisoformat(value) if (value := recall(connection, what)) else None
 
 
+def note_scans(connection: Connection, writer: int, moment: datetime) -> None:
+    write(connection, desk, [{"name": f"{Noted.LAST_SCAN}:{writer}", "value": moment.isoformat()}], IfPresent.REPLACE)
+
+
+def last_scan_at(connection: Connection) -> datetime | None:
+    noted = connection.scalars(select(desk.c.value).where(desk.c.name.startswith(Noted.LAST_SCAN)))
+    return max(map(datetime.fromisoformat, noted), default=None)
+
+
 def mode_of(connection: Connection) -> Mode | None:
     """None until the database takes its first scans."""
     return Mode(value) if (value := recall(connection, "mode")) else None

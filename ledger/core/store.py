@@ -1,24 +1,34 @@
 """The ledger as the rest of the program sees it."""
 
+import secrets
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from ledger.core import metadata
-from ledger.core.context import ContextLoader, lockers_serving
+from ledger.core.context import load_without_locks
 from ledger.core.database import Database, StoreError
-from ledger.core.log import Entry, RecentShipments, history_of, load_shipments
+from ledger.core.kind import Scope, State, StreamKind
+from ledger.core.log import Entry, history_of
 from ledger.core.transaction import Applied, Transaction
-from ledger.migrations import migrate
+from ledger.kinds import KINDS
+from ledger.kinds.notices import Notices
+from ledger.kinds.shipments import Shipments
+from ledger.migrations import Upgrading, migrate, unwatched
 from ledger.privacy.texts import texts_of
+from ledger.tables.log import Stream
 from playbook.schema import Policy
 from rules.cases.state import Shipment
-from rules.commands import Command, Context
+from rules.commands import Context
+from rules.notices.state import Notice, is_notice_id
+from rules.streams import StreamCommand
 
 Clock = Callable[[], datetime]
+
+_WRITERS = 256
 
 
 def wall_clock() -> datetime:
@@ -49,13 +59,20 @@ class Dossier(NamedTuple):
 
 class Ledger:
     def __init__(
-        self, database: Database, policy: Policy, clock: Clock = wall_clock, mode: metadata.Mode | None = None
+        self,
+        database: Database,
+        policy: Policy,
+        clock: Clock = wall_clock,
+        mode: metadata.Mode | None = None,
+        upgrading: Upgrading = unwatched,
     ) -> None:
         """With a `mode`, nothing is written once the database is stamped the other way."""
         self.database, self.policy, self.clock = database, policy, clock
-        self._recent = RecentShipments()
+        # Each process counts in rows of its own, so that one that is frozen holds up no other.
+        self.writer = 0 if database.is_sqlite else secrets.randbelow(_WRITERS)
+        self._kinds = {kind: kind() for kind in KINDS}
         self._unconfirmed_mode = mode
-        migrate(database)
+        migrate(database, upgrading)
         self.digest = metadata.keyed_digest(self.secret("digest_key"))
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -65,43 +82,50 @@ class Ledger:
     def transaction(self) -> Iterator[Transaction]:
         with self.database.writing() as connection:
             self._confirm_mode(connection)
-            transaction = Transaction(connection, self.clock(), self.policy, self.digest, self._recent)
+            scope = Scope(connection, self.clock(), self.policy, self.digest)
+            transaction = Transaction(scope, list(self._kinds.values()), self.writer)
             yield transaction
-        self._recent.keep(transaction.changed.values())
+        transaction.note_committed()
 
-    def apply(self, commands: Sequence[Command]) -> list[Applied]:
+    def apply(self, commands: Sequence[StreamCommand]) -> list[Applied]:
         with self.transaction() as transaction:
             return transaction.apply(commands)
 
-    def execute(self, command: Command) -> Applied:
+    def execute(self, command: StreamCommand) -> Applied:
         """One command, whose refusal is raised."""
         (applied,) = self.apply([command])
         if applied.error:
             raise applied.error
         return applied
 
-    def shipment(self, shipment_id: str) -> Shipment:
-        """Its version is 0 if it is unknown."""
+    def state(self, kind: type[StreamKind[State, Any]], stream_id: str) -> State:
+        """Read without a lock. An unknown stream gives the kind's initial state, at version 0."""
         with self.reading() as connection:
-            return load_shipments(connection, [shipment_id], self._recent)[shipment_id]
+            found: State = self._kinds[kind].load(connection, [stream_id])[stream_id].state
+        return found
 
-    def history(self, shipment_id: str) -> list[Entry]:
+    def shipment(self, shipment_id: str) -> Shipment:
+        return self.state(Shipments, shipment_id)
+
+    def notice(self, notice_id: str) -> Notice:
+        return self.state(Notices, notice_id)
+
+    def history(self, stream_id: str) -> list[Entry]:
+        """Of a shipment or a notice."""
         with self.reading() as connection:
-            return history_of(connection, shipment_id)
+            return history_of(connection, stream_id, Stream.NOTICE if is_notice_id(stream_id) else Stream.SHIPMENT)
 
     def dossiers(self, ids: Collection[str], with_texts: bool = True) -> dict[str, Dossier]:
-        now, ids = self.clock(), set(ids)
+        ids, shipments = set(ids), self._kinds[Shipments]
         with self.reading() as connection:
-            states = load_shipments(connection, ids, self._recent)
-            texts = texts_of(connection, ids) if with_texts else {key: {} for key in ids}
-            parcels = [state.parcel for state in states.values()]
-            near = ContextLoader(connection, now, self.digest, self.policy.triage.history_days)
-            near.load_customers({parcel.customer_id for parcel in parcels if parcel.customer_id})
-            near.load_lockers(lockers_serving(connection, {parcel.zip_code for parcel in parcels if parcel.zip_code}))
-        self._recent.keep(state for state in states.values() if state.version)
+            heads = shipments.load(connection, ids)
+            states: list[Shipment] = [head.state for head in heads.values()]
+            texts = texts_of(connection, ids) if with_texts else {}
+            loader = load_without_locks(Scope(connection, self.clock(), self.policy, self.digest), states)
+        shipments.remember(head for head in heads.values() if head.version)
         return {
-            key: Dossier(state, near.context(state.parcel.customer_id, state.parcel.zip_code, now), texts[key])
-            for key, state in states.items()
+            state.shipment_id: Dossier(state, loader.context(state), texts.get(state.shipment_id, {}))
+            for state in states
         }
 
     @property

@@ -1,145 +1,128 @@
-"""One transaction: lock, load, decide, append, project, enqueue. No network call happens inside it."""
+"""The one write path: lock, load, decide, append, project, enqueue. No network call happens inside it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from datetime import datetime
-from typing import NamedTuple
-
-from pydantic_core import to_json
-from sqlalchemy import Connection
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ledger.core import metadata
-from ledger.core.bulk import Row, locked, write
-from ledger.core.context import ContextLoader, lockers_serving
+from ledger.core.bulk import Row, locked
 from ledger.core.jobs import enqueue, job_row
-from ledger.core.log import RecentShipments, event_row, load_shipments
-from ledger.projections.project import Projector
-from ledger.tables.log import Stream, events
-from ledger.tables.personal import texts
-from ledger.tables.projections import customers, lockers, shipments
-from playbook.schema import Policy
-from rules import commands as c
-from rules.cases.decide import decide
-from rules.cases.evolve import evolve
-from rules.cases.react import JobKind, react
-from rules.cases.state import Case, Shipment
-from rules.events import Event, ScanRecorded
+from ledger.core.kind import Change, Head, Scope, StreamKind, Surroundings
+from ledger.core.writes import Writes
+from rules.cases.react import JobKind
+from rules.events import Event
+from rules.streams import StreamCommand
 
-# These can set a course, and so reserve a slot and write to the customer.
-_SET_A_DISPOSITION = (c.TakeAdvice, c.RuleOnWorkOrder, c.TakeReply, c.FireTimer)
+AnyKind = StreamKind[Any, Any]
 
 
 class Applied(NamedTuple):
     """What one command did. One that failed changed nothing, and the rest of its batch went on."""
 
-    shipment_id: str
-    case: Case | None  # and not the whole state: thousands of versions of a long trail would not fit in memory
+    stream_id: str
+    summary: object  # of the state that it left; its kind says what that holds
     events: Sequence[Event] = ()
     error: Exception | None = None
 
 
 class Transaction:
-    def __init__(
-        self, connection: Connection, now: datetime, policy: Policy, digest: c.Digest, recent: RecentShipments
-    ) -> None:
-        self.connection, self.now, self.policy, self.digest = connection, now, policy, digest
-        self.changed: dict[str, Shipment] = {}
-        self._recent = recent
+    def __init__(self, scope: Scope, kinds: Sequence[AnyKind], writer: int) -> None:
+        self.connection, self.now, self.policy, self.digest = scope
+        self._scope, self._kinds, self._writer = scope, kinds, writer
+        self._batches: list[_Batch] = []
 
-    def apply(self, commands: Sequence[c.Command]) -> list[Applied]:
-        """Call it once in a transaction: locks go shipments, customers, lockers, each in key order."""
-        ids = {command.shipment_id for command in commands}
-        if not ids:
-            return []
-        with ExitStack() as locks:
-            unwritten = locks.enter_context(locked(self.connection, shipments, ids))
-            states = load_shipments(self.connection, ids, self._recent)
-            batch = _Batch(self, states, self._context_loader(commands, states, locks))
-            results = list(map(batch.decide, commands))
-            batch.write()
-            unwritten.difference_update(self.changed)
+    def apply(self, commands: Sequence[StreamCommand]) -> list[Applied]:
+        """A result for each command. Streams are locked kind by kind, each in key order.
+
+        Kinds are taken in the order of `ledger.kinds.KINDS`. To rule out deadlock, a second call in one transaction
+        may name only kinds that come after those of the first.
+        """
+        results: dict[int, Applied] = {}
+        for kind, places in self._by_kind(commands).items():
+            applied = self._apply_to(kind, [commands[place] for place in places])
+            results.update(zip(places, applied, strict=True))
+        return [results[place] for place in range(len(commands))]
+
+    def execute(self, command: StreamCommand) -> Applied:
+        """One command, whose refusal is raised."""
+        (applied,) = self.apply([command])
+        if applied.error:
+            raise applied.error
+        return applied
+
+    def note_committed(self) -> None:
+        for batch in self._batches:
+            batch.kind.remember(batch.changed.values())
+
+    def _by_kind(self, commands: Sequence[StreamCommand]) -> dict[AnyKind, list[int]]:
+        places: dict[AnyKind, list[int]] = {}
+        left: Sequence[int] = range(len(commands))
+        for kind in self._kinds:
+            if its_own := [place for place in left if kind.takes(commands[place])]:
+                places[kind] = its_own
+                left = sorted(set(left).difference(its_own)) if len(its_own) < len(left) else ()
+        if left:
+            raise TypeError(f"No kind of stream takes {type(commands[left[0]]).__name__}. Add one to ledger.kinds.")
+        return places
+
+    def _apply_to(self, kind: AnyKind, commands: Sequence[StreamCommand]) -> list[Applied]:
+        scope = self._scope
+        ids = {command.stream_id for command in commands}
+        with locked(self.connection, kind.heads, ids) as unwritten:
+            heads = kind.load(self.connection, ids)
+            with kind.batch(scope, commands, heads) as surroundings:
+                batch = _Batch(kind, scope, heads, surroundings)
+                results = [batch.decide(command) for command in commands]
+                batch.write(self._writer)
+            unwritten.difference_update(batch.changed)
+        self._batches.append(batch)
         return results
-
-    def _context_loader(
-        self, commands: Sequence[c.Command], states: Mapping[str, Shipment], locks: ExitStack
-    ) -> ContextLoader:
-        near = ContextLoader(self.connection, self.now, self.digest, self.policy.triage.history_days)
-        troubled = [each for each in commands if type(each) is c.RecordScan and each.reports_trouble]
-        setting = [states[each.shipment_id].parcel for each in commands if isinstance(each, _SET_A_DISPOSITION)]
-        if troubled:
-            counted = _customers_of({each.shipment_id for each in troubled}, commands, states)
-            locks.enter_context(locked(self.connection, customers, counted))
-            near.load_histories(counted, min(each.scan.at for each in troubled))
-        else:
-            counted = set()
-        near.load_customers(counted | _known(parcel.customer_id for parcel in setting))
-        zip_codes = _known(parcel.zip_code for parcel in setting)
-        serving = lockers_serving(self.connection, zip_codes)
-        if scarce := [locker.locker_id for locker in serving if locker.free_slots is not None]:
-            locks.enter_context(locked(self.connection, lockers, scarce))
-            serving = lockers_serving(self.connection, zip_codes)  # an import may have come before the lock
-        near.load_lockers(serving)
-        return near
-
-
-def _known(values: Iterable[str | None]) -> set[str]:
-    return {value for value in values if value}
-
-
-def _customers_of(ids: set[str], commands: Sequence[c.Command], states: Mapping[str, Shipment]) -> set[str]:
-    """An earlier scan of the same batch may be the one that names the customer."""
-    named = (each.scan.customer_id for each in commands if type(each) is c.RecordScan and each.shipment_id in ids)
-    return _known(named) | _known(states[shipment_id].parcel.customer_id for shipment_id in ids)
 
 
 class _Batch:
-    def __init__(self, transaction: Transaction, states: dict[str, Shipment], near: ContextLoader) -> None:
-        self._transaction, self._states, self._near = transaction, states, near
-        self._now, self._policy = transaction.now, transaction.policy
-        self._nothing_needed = c.Context(self._now, transaction.digest)
-        self._projector = Projector()
-        self._events: list[Row] = []
-        self._texts: list[Row] = []
+    """The commands of one kind."""
+
+    def __init__(
+        self, kind: AnyKind, scope: Scope, heads: dict[str, Head[Any]], surroundings: Surroundings[Any, Any]
+    ) -> None:
+        self.kind = kind
+        self.changed: dict[str, Head[Any]] = {}
+        self._scope = scope
+        self._heads = heads
+        self._surroundings = surroundings
+        self._writes = Writes()
         self._jobs: list[Row] = []
 
-    def decide(self, command: c.Command) -> Applied:
-        state = self._states[command.shipment_id]
+    def decide(self, command: StreamCommand) -> Applied:
+        kind, stream_id = self.kind, command.stream_id
+        version, state = self._heads[stream_id]
         try:
-            new_events = decide(state, command, self._context(command, state), self._policy)
+            context = self._surroundings.context_for(state, command)
+            new_events = kind.decide(state, command, context, self._scope.policy)
         except Exception as error:  # a fault in the rules must cost one command, not the batch
-            return Applied(command.shipment_id, state.case, error=error)
+            return Applied(stream_id, kind.summary(state), error=error)
         for event in new_events:
-            state = self._append(state, event)
-        self._states[command.shipment_id] = state
-        return Applied(command.shipment_id, state.case, new_events)
+            version += 1
+            state = self._append(stream_id, version, state, event)
+        if new_events:
+            self._heads[stream_id] = self.changed[stream_id] = Head(version, state)
+        return Applied(stream_id, kind.summary(state), new_events)
 
-    def write(self) -> None:
-        connection = self._transaction.connection
-        write(connection, events, self._events)
-        write(connection, texts, self._texts)
-        if self._jobs and metadata.mode_of(connection) is not metadata.Mode.LIVE:
+    def write(self, writer: int) -> None:
+        connection = self._scope.connection
+        for stream_id, (version, state) in self.changed.items():
+            self._writes.put(self.kind.heads, self.kind.head_row(stream_id, version, state))
+        self._writes.flush(connection, writer)
+        if self._jobs and metadata.mode_of(connection) is metadata.Mode.REHEARSAL:
             self._jobs = [job for job in self._jobs if job["kind"] is JobKind.ADVISE]
         enqueue(connection, self._jobs)
-        self._projector.flush(connection)
-        self._transaction.changed |= self._projector.shipments
 
-    def _context(self, command: c.Command, state: Shipment) -> c.Context:
-        if type(command) is not c.RecordScan:
-            return self._near.context(state.parcel.customer_id, state.parcel.zip_code, self._now)
-        if command.reports_trouble:
-            return self._near.context(command.scan.customer_id or state.parcel.customer_id, None, command.scan.at)
-        return self._nothing_needed
-
-    def _append(self, before: Shipment, event: Event) -> Shipment:
-        shipment_id, version, now = before.shipment_id, before.version + 1, self._now
-        if event.texts and not before.erased:
-            data = to_json(event.texts).decode()
-            self._texts.append({"shipment_id": shipment_id, "version": version, "recorded_at": now, "data": data})
-        if type(event) is not ScanRecorded:
-            event = event.but(texts=None) if event.texts else event  # state keeps some events, and must keep no text
-            self._jobs += [job_row(job, shipment_id, version, now) for job in react(event)]
-            self._near.note(before, event)
-        state = evolve(before, event)
-        self._events.append(event_row(Stream.SHIPMENT, shipment_id, version, event, now))
-        self._projector.shipment_event(before, event, state, now)
-        return state
+    def _append(self, stream_id: str, version: int, before: Any, event: Event) -> Any:
+        kind, now = self.kind, self._scope.now
+        after = kind.evolve(before, event)
+        change = Change(stream_id, version, now, before, event, after)
+        kind.store(self._writes, change)
+        kind.project(self._writes, change)
+        for job in kind.react(event):
+            self._jobs.append(job_row(job, stream_id, version, now))
+        self._surroundings.note(before, event)
+        return after

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, and_, select
 
 from ledger.core.bulk import among
 from ledger.core.jobs import Claim
-from ledger.tables.log import Stream, events
+from ledger.privacy.texts import WITH_WORK_ORDERS
+from ledger.tables.log import events
 from ledger.tables.operations import jobs
 from rules.events import Event, revive
 
@@ -14,7 +15,7 @@ from rules.events import Event, revive
 def events_behind(connection: Connection, claims: Collection[Claim]) -> dict[int, Event]:
     """By job id. A job that someone else has finished is left out."""
     its_event = and_(
-        events.c.stream_kind == Stream.SHIPMENT,
+        events.c.stream_kind.in_(WITH_WORK_ORDERS),
         events.c.stream_id == jobs.c.shipment_id,
         events.c.version == jobs.c.version,
     )

@@ -8,23 +8,24 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, select
 
 from ledger.core.bulk import among
-from ledger.core.imports import erase_contact
 from ledger.core.rejections import StoredRejection, forget_rejections, stored_rejections
 from ledger.core.store import Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging.inbound import forget_texts_from
+from ledger.privacy.access_details import forget_access
 from ledger.privacy.late_input import remember_erasure
 from ledger.privacy.texts import forget_texts, texts_of
 from ledger.queries.reference import on_file
-from ledger.tables.log import Stream, events
+from ledger.tables.log import Stream, events, scans
 from ledger.tables.messaging import inbound_texts
-from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.personal import access_details, contacts, rejections, scan_texts, texts
 from ledger.tables.projections import customers, shipments
 from rules.commands import EraseShipment
 from rules.events import CustomerImported, ParcelDescribed, ScanRecorded, revive
 from rules.inputs import Customer
+from rules.reference.customers import EraseContact
 
-PERSONAL_TABLES = (contacts, texts, rejections, inbound_texts)
+PERSONAL_TABLES = (contacts, texts, scan_texts, access_details, rejections, inbound_texts)
 
 _SHIPMENTS_PER_TRANSACTION = 500
 _PHONE_DIGITS = 9  # those that stay the same with or without a country code
@@ -48,7 +49,7 @@ def erase_customer(ledger: Ledger, customer_id: str) -> Erasure | None:
     with ledger.transaction() as transaction:
         for phone_digest in _phones_of(transaction.connection, customer_id):
             forget_texts_from(transaction.connection, phone_digest)
-        erase_contact(transaction, customer_id)
+        transaction.execute(EraseContact(customer_id))
         _erase_rejections(transaction, rejected)
     # Look again, for whatever came in before the customer was marked as erased.
     with ledger.reading() as connection:
@@ -58,6 +59,8 @@ def erase_customer(ledger: Ledger, customer_id: str) -> Erasure | None:
         _erase_rejections(transaction, late)
     for start in range(0, len(shipment_ids), _SHIPMENTS_PER_TRANSACTION):
         _erase_shipments(ledger, customer_id, shipment_ids[start : start + _SHIPMENTS_PER_TRANSACTION])
+    with ledger.transaction() as transaction:  # last, since an erased shipment adds no more
+        forget_access(transaction.connection, customer_id)
     ledger.database.forget_deleted(PERSONAL_TABLES)
     return Erasure(len(shipment_ids), len(rejected) + len(late))
 
@@ -69,8 +72,10 @@ def _shipments_ever_of(connection: Connection, customer_id: str) -> list[str]:
         events.c.name.in_([ScanRecorded.name, ParcelDescribed.name]),
         events.c.data.contains(mention, autoescape=True),
     )
+    in_scans = select(scans.c.shipment_id, scans.c.parcel).where(scans.c.parcel.contains(mention, autoescape=True))
+    rows = [*connection.execute(query), *connection.execute(in_scans)]
     # SQLite's LIKE ignores case, and ids do not.
-    return sorted({shipment_id for shipment_id, data in connection.execute(query) if mention in data})
+    return sorted({shipment_id for shipment_id, data in rows if mention in data})
 
 
 def _phones_of(connection: Connection, customer_id: str) -> list[str]:
@@ -94,7 +99,7 @@ def _erase_shipments(ledger: Ledger, customer_id: str, ids: Collection[str]) -> 
                 raise applied.error
         forget_texts(transaction.connection, theirs)
         for shipment_id, version in passed_on.items():
-            forget_texts(transaction.connection, [shipment_id], texts.c.version < version)
+            forget_texts(transaction.connection, [shipment_id], before_version=version)
 
 
 def _passed_on_at(ledger: Ledger, customer_id: str, shipment_id: str) -> int | None:

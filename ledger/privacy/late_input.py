@@ -8,8 +8,9 @@ from sqlalchemy import Connection, select
 from ledger.core import metadata
 from ledger.core.bulk import IfPresent, among, write
 from ledger.core.transaction import Transaction
+from ledger.queries.reference import owners_of
 from ledger.tables.erasure import erased_inputs
-from ledger.tables.projections import customers, shipments
+from ledger.tables.projections import customers
 from rules.commands import RecordScan
 from rules.inputs import Rejection
 
@@ -28,7 +29,7 @@ def erased_rejections(transaction: Transaction, rejected: Collection[Rejection])
     digests = {each: transaction.digest(each.content) for each in rejected}
     column = erased_inputs.c.digest
     seen = set(connection.scalars(select(column).where(among(connection, column, digests.values()))))
-    owners = _owners(connection, {each.shipment_id for each in rejected if each.shipment_id})
+    owners = owners_of(connection, {each.shipment_id for each in rejected if each.shipment_id})
     gone = _erased_at(connection, {*owners.values(), *(each.customer_id for each in rejected if each.customer_id)})
     return {
         each
@@ -44,15 +45,8 @@ def missed_by_erasure(connection: Connection, commands: Sequence[RecordScan]) ->
     gone = _erased_at(connection, {scan.customer_id for scan in old if scan.customer_id})
     late = [scan for scan in old if (when := gone.get(scan.customer_id or "")) and scan.at <= when]
     # One that is already theirs was either erased then, or is a parcel that they have been sent since.
-    owners = _owners(connection, {scan.shipment_id for scan in late})
+    owners = owners_of(connection, {scan.shipment_id for scan in late})
     return sorted({scan.shipment_id for scan in late if owners.get(scan.shipment_id) != scan.customer_id})
-
-
-def _owners(connection: Connection, shipment_ids: Collection[str]) -> dict[str, str]:
-    if not shipment_ids:
-        return {}
-    query = select(shipments.c.shipment_id, shipments.c.customer_id).where(shipments.c.customer_id.is_not(None))
-    return dict(connection.execute(query.where(among(connection, shipments.c.shipment_id, shipment_ids))).all())
 
 
 def _erased_at(connection: Connection, customer_ids: Collection[str]) -> dict[str, datetime]:

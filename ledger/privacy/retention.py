@@ -2,18 +2,22 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import chain
 
-from sqlalchemy import Connection, delete, except_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, delete, except_, select, tuple_
 
 from ledger.core.bulk import among
-from ledger.core.log import RecentShipments, load_shipments
 from ledger.core.rejections import forget_rejections
 from ledger.core.store import Ledger
+from ledger.kinds.shipments import Shipments
 from ledger.messaging.inbound import forget_texts_before
+from ledger.privacy.access_details import forget_access_before
 from ledger.privacy.texts import forget_texts
-from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.columns import microseconds
+from ledger.tables.personal import contacts, rejections, scan_texts, texts
 from ledger.tables.projections import cases, shipments, work_orders
 from rules.cases.state import Shipment
+from rules.notices.state import is_notice_id
 
 BATCH = 500
 
@@ -34,10 +38,13 @@ def expire_rejections(ledger: Ledger, before: datetime) -> Iterator[int]:
 def expire_texts(ledger: Ledger, before: datetime) -> Iterator[int]:
     with ledger.transaction() as transaction:
         forget_texts_before(transaction.connection, before)  # customers' texts that no worker ever read
-    for states in _with_old_texts(ledger, before):
-        if ids := [state.shipment_id for state in states if not _needs_its_texts(state, before)]:
+        forget_access_before(transaction.connection, before)
+    of_events = _with_old_texts(ledger, texts, texts.c.recorded_at < before)
+    of_scans = _with_old_texts(ledger, scan_texts, scan_texts.c.recorded < microseconds(before))
+    for states in chain(of_events, of_scans):
+        if ids := [state.shipment_id for state in states if not _needs_its_texts(ledger, state, before)]:
             with ledger.transaction() as transaction:
-                removed = forget_texts(transaction.connection, ids, texts.c.recorded_at < before)
+                removed = forget_texts(transaction.connection, ids, recorded_before=before)
             yield removed
 
 
@@ -52,20 +59,22 @@ def expire_contacts(ledger: Ledger, before: datetime) -> Iterator[int]:
         yield removed
 
 
-def _with_old_texts(ledger: Ledger, before: datetime) -> Iterator[Collection[Shipment]]:
-    key = tuple(texts.primary_key)
-    query = oldest = select(*key).where(texts.c.recorded_at < before).order_by(*key).limit(BATCH)
+def _with_old_texts(ledger: Ledger, table: Table, is_old: ColumnElement[bool]) -> Iterator[Collection[Shipment]]:
+    key = tuple(table.primary_key)
+    query = oldest = select(*key).where(is_old).order_by(*key).limit(BATCH)
     while True:
         with ledger.reading() as connection:
             rows = connection.execute(query).all()
-            states = load_shipments(connection, {row.shipment_id for row in rows}, RecentShipments())
+            heads = Shipments().load(connection, {row.shipment_id for row in rows})
         if not rows:
             return
-        yield states.values()
+        yield [head.state for head in heads.values()]
         query = oldest.where(tuple_(*key) > tuple(rows[-1]))
 
 
-def _needs_its_texts(state: Shipment, before: datetime) -> bool:
+def _needs_its_texts(ledger: Ledger, state: Shipment, before: datetime) -> bool:
+    if is_notice_id(state.shipment_id):
+        return ledger.notice(state.shipment_id).open_order is not None
     scans, progress = state.tracking.scans, state.tracking.progress
     under_way = not progress.ended and bool(scans) and scans[-1].at >= before
     unsent = any(message.unsent for message in state.messages.values())

@@ -1,20 +1,16 @@
 """Refill the projections from the log. Only `evolve` runs: no model is called and nothing is sent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select
+from sqlalchemy import Connection, delete
 
-from ledger.projections.project import Projector
-from ledger.tables.log import Stream, events
-from ledger.tables.projections import PROJECTIONS
-from rules.cases.evolve import evolve
-from rules.cases.state import Shipment
-from rules.events import revive
-
-_EVENTS_PER_FLUSH = 20_000
+from ledger.core.kind import Change, StreamKind
+from ledger.core.log import Stored
+from ledger.core.writes import Writes
+from ledger.kinds import KINDS, PROJECTIONS
 
 
 def rebuild(connection: Connection, progress: Callable[[int], None] = lambda _: None) -> int:
@@ -23,33 +19,28 @@ def rebuild(connection: Connection, progress: Callable[[int], None] = lambda _: 
         connection.exec_driver_sql(f"LOCK TABLE {', '.join(table.name for table in PROJECTIONS)} IN EXCLUSIVE MODE")
     for table in PROJECTIONS:
         connection.execute(delete(table))
-    projector, replayed, flushed = Projector(), 0, 0
-    for (kind, stream_id), rows in groupby(_by_stream(connection), key=itemgetter(0, 1)):
-        replayed += _replay(projector, kind, stream_id, rows)
-        if replayed - flushed >= _EVENTS_PER_FLUSH:
-            projector.flush(connection)
-            projector, flushed = Projector(), replayed
+    replayed = 0
+    for kind in KINDS:
+        for count in _refill(connection, kind()):
+            replayed += count
             progress(replayed)
-    projector.flush(connection)
     return replayed
 
 
-def _by_stream(connection: Connection) -> Iterator[Row[*tuple[Any, ...]]]:
-    column = events.c
-    query = select(
-        column.stream_kind, column.stream_id, column.name, column.schema_version, column.recorded_at, column.data
-    )
-    ordered = query.order_by(column.stream_kind, column.stream_id, column.version)
-    yield from connection.execute(ordered.execution_options(yield_per=5_000))
+def _refill(connection: Connection, kind: StreamKind[Any, Any]) -> Iterator[int]:
+    """Yields the number of events in each page of streams."""
+    for page in kind.pages(connection):
+        writes, count = Writes(), 0
+        for stream_id, stored in groupby(page, key=attrgetter("stream_id")):
+            count += _replay(writes, kind, stream_id, stored)
+        writes.flush(connection)
+        yield count
 
 
-def _replay(projector: Projector, kind: str, stream_id: str, rows: Iterator[Row[*tuple[Any, ...]]]) -> int:
-    state, version = Shipment(stream_id), 0
-    for version, (_, _, name, schema_version, recorded_at, data) in enumerate(rows, start=1):
-        event = revive(name, schema_version, data)
-        if kind == Stream.SHIPMENT:
-            before, state = state, evolve(state, event)
-            projector.shipment_event(before, event, state, recorded_at)
-        else:
-            projector.reference_event(stream_id, version, event)
+def _replay(writes: Writes, kind: StreamKind[Any, Any], stream_id: str, stored: Iterable[Stored]) -> int:
+    state, version = kind.initial(stream_id), 0
+    for _, version, recorded_at, event in stored:
+        before, state = state, kind.evolve(state, event)
+        kind.project(writes, Change(stream_id, version, recorded_at, before, event, state))
+    writes.put(kind.heads, kind.head_row(stream_id, version, state))
     return version

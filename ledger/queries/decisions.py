@@ -11,7 +11,7 @@ from ledger.core.bulk import among
 from ledger.privacy.texts import written_at
 from ledger.tables.log import Stream, events
 from ledger.tables.projections import decisions, messages
-from playbook.vocabulary import Channel, Tone
+from playbook.vocabulary import Channel, Status, Tone
 from rules.events import Decided, revive
 
 
@@ -21,11 +21,23 @@ class Drafted(NamedTuple):
     text: str | None  # None once erased
 
 
+class Ids(NamedTuple):
+    """As they stood when the decision was made."""
+
+    carrier: str | None = None
+    customer_id: str | None = None
+    merchant_id: str | None = None
+    order_id: str | None = None
+    depot_id: str | None = None
+
+
 class StoredDecision(NamedTuple):
     shipment_id: str
     decision: Decided
     message: Drafted | None
     seconds_taken: float | None
+    ids: Ids = Ids()
+    status: Status | None = None  # of the scan that led to it
 
 
 def decisions_by_id(connection: Connection, ids: Collection[str]) -> dict[str, StoredDecision]:
@@ -58,6 +70,7 @@ def _query() -> Select[*tuple[Any, ...]]:
     its_texts = written_at(messages.c.shipment_id, messages.c.version)
     return (
         select(decisions.c.shipment_id, decisions.c.seconds_taken, events.c.schema_version, events.c.data)
+        .add_columns(*(decisions.c[name] for name in Ids._fields))
         .add_columns(messages.c.channel, messages.c.tone, its_texts.label("texts"))
         .join_from(decisions, events, its_event)
         .outerjoin(messages, messages.c.decision_id == decisions.c.decision_id)
@@ -69,4 +82,6 @@ def _stored(row: Row[*tuple[Any, ...]]) -> StoredDecision:
     assert isinstance(decision, Decided)
     forms = from_json(row.texts) if row.texts else {}
     message = row.channel and Drafted(Channel(row.channel), Tone(row.tone), forms.get(row.channel.lower()))
-    return StoredDecision(row.shipment_id, decision, message, row.seconds_taken)
+    ids = Ids(row.carrier, row.customer_id, row.merchant_id, row.order_id, row.depot_id)
+    status = decision.exception.status if decision.exception else None
+    return StoredDecision(row.shipment_id, decision, message, row.seconds_taken, ids, status)

@@ -49,8 +49,10 @@ def period_start(connection: Connection, days: int, now: datetime) -> datetime:
 
 def scans(connection: Connection, since: datetime) -> Counter[tuple[date, str]]:
     """By UTC day and outcome."""
-    rows = connection.execute(select(tallies).where(tallies.c.day >= since.date().isoformat()))
-    return Counter({(date.fromisoformat(row.day), row.outcome): row.scans for row in rows})
+    facets = (tallies.c.day, tallies.c.outcome)
+    query = select(*facets, func.sum(tallies.c.scans)).where(tallies.c.day >= since.date().isoformat())
+    rows = connection.execute(query.group_by(*facets))
+    return Counter({(date.fromisoformat(day), outcome): count for day, outcome, count in rows})
 
 
 def case_counts(connection: Connection, since: datetime) -> CaseCounts:

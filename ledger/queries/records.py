@@ -6,8 +6,15 @@ from ledger.core.intake import Taken
 from ledger.queries.decisions import StoredDecision
 from playbook.vocabulary import Outcome, Resolution
 from rules.advice import DecidedBy
+from rules.inputs import Scan
+from rules.terms import Parcel
 
 Record = dict[str, Any]
+
+_HAVE_FIELDS_OF_THEIR_OWN = {"reasons", "day", "from_a_carrier"}
+_OF_NO_SCAN = dict.fromkeys(
+    ("at", "status", "reason", "by", "carrier", "customer_id", "merchant_id", "order_id", "depot_id")
+)
 
 
 def record_of(line: int | None, taken: Taken) -> Record:
@@ -34,6 +41,21 @@ def record_of(line: int | None, taken: Taken) -> Record:
         "decided_by": DecidedBy.RULES,
         "warnings": list(taken.warnings),
         "error": taken.error,
+        **(_of_its_scan(taken.scan, taken.parcel) if taken.scan else _OF_NO_SCAN),
+    }
+
+
+def _of_its_scan(scan: Scan, parcel: Parcel) -> Record:
+    return {
+        "at": scan.at.isoformat(),
+        "status": scan.status,
+        "reason": scan.reason,
+        "by": None,
+        "carrier": scan.carrier or parcel.carrier,
+        "customer_id": scan.customer_id or parcel.customer_id,
+        "merchant_id": scan.merchant_id or parcel.merchant_id,
+        "order_id": scan.order_id or parcel.order_id,
+        "depot_id": scan.depot_id or parcel.depot_id,
     }
 
 
@@ -41,7 +63,7 @@ COLUMNS = tuple(record_of(None, Taken(Outcome.ROUTINE, None)))
 
 
 def decision_record(line: int | None, stored: StoredDecision) -> Record:
-    shipment_id, decision, message, _ = stored
+    shipment_id, decision, message, _, ids, status = stored
     plan, parcel = decision.plan, decision.snapshot
     warnings = decision.exception.warnings if decision.exception else ()
     counts = {"attempts": parcel.attempts, "history": parcel.history, "doubt": decision.opinion.doubt}
@@ -58,7 +80,16 @@ def decision_record(line: int | None, stored: StoredDecision) -> Record:
         "channel": message and message.channel,
         "tone": message and message.tone,
         "message": message and message.text,
-        "facts": {"situation": plan.situation, **decision.facts.model_dump(), **counts},
+        "facts": {
+            "situation": plan.situation,
+            **decision.facts.model_dump(exclude=_HAVE_FIELDS_OF_THEIR_OWN),
+            **counts,
+        },
         "clauses": list(plan.clauses),
         "decided_by": decision.decided_by,
+        "at": (decision.exception or decision).at.isoformat(),
+        "status": status,
+        "reason": plan.reason,
+        "by": plan.by.isoformat() if plan.by else None,
+        **ids._asdict(),
     }

@@ -6,10 +6,10 @@ from sqlalchemy import Connection, select
 
 from ledger.core.bulk import among
 from ledger.tables.personal import contacts
-from ledger.tables.projections import customers, lockers, switches
+from ledger.tables.projections import customers, depots, lockers, shipments, switches
 from rules.commands import Digest
-from rules.inputs import Customer, Locker
-from rules.reference import OnFile
+from rules.inputs import Customer, Depot, Locker
+from rules.reference.customers import OnFile
 
 
 def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, OnFile]]:
@@ -22,7 +22,7 @@ def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int
     found = {}
     for row in connection.execute(query):
         customer = Customer.model_validate_json(row.profile).but(name=row.name, phone=row.phone, email=row.email)
-        found[row.customer_id] = row.version, OnFile(customer, row.erased_at)
+        found[row.customer_id] = row.version, OnFile(customer, row.erased_at, row.phone_digest)
     return found
 
 
@@ -30,6 +30,19 @@ def lockers_by_id(connection: Connection, ids: Collection[str]) -> dict[str, tup
     query = select(lockers).where(among(connection, lockers.c.locker_id, ids), lockers.c.version > 0)
     rows = connection.execute(query.order_by(lockers.c.locker_id))
     return {row.locker_id: (row.version, Locker.model_validate_json(row.data)) for row in rows}
+
+
+def depots_by_id(connection: Connection, ids: Collection[str]) -> list[Depot]:
+    query = select(depots.c.data).where(among(connection, depots.c.depot_id, ids), depots.c.version > 0)
+    return list(map(Depot.model_validate_json, connection.scalars(query.order_by(depots.c.depot_id))))
+
+
+def owners_of(connection: Connection, shipment_ids: Collection[str]) -> dict[str, str]:
+    """The customer of each shipment that has one."""
+    if not shipment_ids:
+        return {}
+    query = select(shipments.c.shipment_id, shipments.c.customer_id).where(shipments.c.customer_id.is_not(None))
+    return dict(connection.execute(query.where(among(connection, shipments.c.shipment_id, shipment_ids))).all())
 
 
 def opt_out_switch(phone: str, digest: Digest) -> str:

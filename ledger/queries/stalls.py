@@ -10,5 +10,5 @@ from ledger.tables.projections import shipments
 def unscanned_since(connection: Connection, moment: datetime, after: str, limit: int) -> list[str]:
     """A page of those that should be moving, in key order."""
     key = shipments.c.shipment_id
-    query = select(key).where(key > after, shipments.c.should_be_moving, shipments.c.last_scan_at < moment)
+    query = select(key).where(key > after, shipments.c.quiet_since < moment)
     return list(connection.scalars(query.order_by(key).limit(limit)))

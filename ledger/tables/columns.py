@@ -1,6 +1,7 @@
 """Column types that mean the same on SQLite and PostgreSQL."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Table, Text, TypeDecorator
@@ -12,9 +13,24 @@ Serial = BigInteger().with_variant(Integer(), "sqlite")
 # Rows are stored in key order, which saves SQLite a second tree.
 CLUSTERED = {"sqlite_with_rowid": False}
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
 
 def sortable(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(" ", "microseconds")
+
+
+def microseconds(moment: datetime) -> int:
+    """Since 1970. It takes a quarter of the room of text, which counts in the tables of scans."""
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+microseconds_of_commit = lru_cache(maxsize=8)(microseconds)  # every row of a batch has the same
+
+
+def from_microseconds(count: int) -> datetime:
+    return _EPOCH + count * _MICROSECOND
 
 
 class Moment(TypeDecorator[datetime]):

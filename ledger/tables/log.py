@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Column, Index
+from sqlalchemy import BigInteger, Column, Index, SmallInteger
 from sqlmodel import Field, SQLModel
 
 from ledger.tables.columns import Serial, moment, table_of
@@ -13,7 +13,11 @@ class Stream(StrEnum):
     SHIPMENT = "shipment"
     CUSTOMER = "customer"
     LOCKER = "locker"
+    DEPOT = "depot"
     SWITCH = "switch"
+    NOTICE = "notice"
+    INCIDENT = "incident"
+    LESSON = "lesson"
 
 
 class EventRow(SQLModel, table=True):
@@ -33,4 +37,26 @@ class EventRow(SQLModel, table=True):
     data: str
 
 
+class ScanRow(SQLModel, table=True):
+    """A shipment's `scan_recorded` events. They share one run of versions with those in `events`."""
+
+    __tablename__ = "scans"
+
+    shipment_id: str = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    occurred: int = Field(sa_type=BigInteger)  # in microseconds, as `recorded` is
+    recorded: int = Field(sa_type=BigInteger)
+    digest: int = Field(sa_type=BigInteger)
+    note_digest: int | None = Field(sa_type=BigInteger)
+    event_digest: int | None = Field(sa_type=BigInteger)
+    status: int = Field(sa_type=SmallInteger)
+    outcome: int = Field(sa_type=SmallInteger)
+    bearing: int = Field(sa_type=SmallInteger)
+    attempt_number: int = Field(sa_type=SmallInteger)
+    flagged: bool
+    parcel: str | None  # only where the scan adds to what was known
+    progress: str | None  # None where that is the scan's own status and no attempts
+
+
 events = table_of(EventRow)
+scans = table_of(ScanRow)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel
 
 from ledger.tables.columns import CLUSTERED, moment, table_of
@@ -18,6 +19,29 @@ class TextsRow(SQLModel, table=True):
     shipment_id: str = Field(primary_key=True)
     version: int = Field(primary_key=True)
     data: str
+
+
+class ScanTextsRow(SQLModel, table=True):
+    """The same for a row of `scans`."""
+
+    __tablename__ = "scan_texts"
+    __table_args__ = CLUSTERED
+
+    recorded: int = Field(primary_key=True, sa_type=BigInteger)
+    shipment_id: str = Field(primary_key=True)
+    version: int = Field(primary_key=True)
+    note: str | None
+    address: str | None
+    pickup_point: str | None
+
+
+class AccessDetailsRow(SQLModel, table=True):
+    __tablename__ = "access_details"
+
+    customer_id: str = Field(primary_key=True)
+    address_digest: str = Field(primary_key=True)
+    details: str
+    noted_at: datetime = moment()
 
 
 class ContactRow(SQLModel, table=True):
@@ -45,5 +69,7 @@ class RejectionRow(SQLModel, table=True):
 
 
 texts = table_of(TextsRow)
+scan_texts = table_of(ScanTextsRow)
+access_details = table_of(AccessDetailsRow)
 contacts = table_of(ContactRow)
 rejections = table_of(RejectionRow)

@@ -20,7 +20,14 @@ class ShipmentRow(SQLModel, table=True):
     attempts: int | None
     customer_id: str | None
     last_scan_at: datetime | None = moment()
-    should_be_moving: bool | None
+    quiet_since: datetime | None = moment()  # None unless it should be moving
+    zip_code: str | None
+    carrier: str | None
+    merchant_id: str | None
+    order_id: str | None
+    depot_id: str | None  # as a scan or the list gave it; one that is known only by the zip is not here
+    driver_id: str | None
+    promised_by: str | None
 
 
 class CaseRow(SQLModel, table=True):
@@ -38,6 +45,15 @@ class CaseRow(SQLModel, table=True):
     opened_at: datetime = moment()
     closed_at: datetime | None = moment()
     ending: str | None
+    zip_code: str | None
+    reason: str | None
+    merchant_id: str | None
+    order_id: str | None
+    depot_id: str | None
+    driver_id: str | None
+    phase: str | None
+    incident_id: str | None
+    write_off: str | None
 
 
 class DecisionRow(SQLModel, table=True):
@@ -59,6 +75,14 @@ class DecisionRow(SQLModel, table=True):
     resolution: str
     person: str
     decided_by: str
+    customer_id: str | None
+    carrier: str | None
+    zip_code: str | None
+    reason: str | None
+    merchant_id: str | None
+    order_id: str | None
+    depot_id: str | None
+    driver_id: str | None
 
 
 class ModelCallRow(SQLModel, table=True):
@@ -113,6 +137,10 @@ class WorkOrderRow(SQLModel, table=True):
     closed_at: datetime | None = moment()
     version: int  # of its latest event; once it is closed, where the reason is
     seconds_open: float | None  # None until it is closed
+    reason: str | None
+    merchant_id: str | None
+    depot_id: str | None
+    parcel_order_id: str | None  # the merchant's order, and not the work order
 
 
 class MessageRow(SQLModel, table=True):
@@ -131,6 +159,7 @@ class MessageRow(SQLModel, table=True):
     reason: str | None
     provider_id: str | None = Field(index=True)
     moved_at: datetime = moment()
+    group_key: str | None
 
 
 class ActionRow(SQLModel, table=True):
@@ -152,7 +181,7 @@ class ReservationRow(SQLModel, table=True):
 
     shipment_id: str = Field(primary_key=True)
     locker_id: str | None = Field(index=True)  # None once released
-    recorded_at: datetime = moment()
+    filled_at: datetime | None = moment()  # when the parcel arrived
 
 
 class TallyRow(SQLModel, table=True):
@@ -162,6 +191,7 @@ class TallyRow(SQLModel, table=True):
 
     day: str = Field(primary_key=True)
     outcome: str = Field(primary_key=True)
+    writer: int = Field(primary_key=True)  # add them up
     scans: int
 
 
@@ -192,6 +222,53 @@ class LockerZipRow(SQLModel, table=True):
     locker_id: str = Field(primary_key=True)
 
 
+class DepotRow(SQLModel, table=True):
+    __tablename__ = "depots"
+
+    depot_id: str = Field(primary_key=True)
+    version: int
+    data: str | None
+
+
+class DepotZipRow(SQLModel, table=True):
+    """Every zip that a depot has ever served. The depot itself says which it serves now."""
+
+    __tablename__ = "depot_zips"
+
+    zip_code: str = Field(primary_key=True)
+    depot_id: str = Field(primary_key=True)
+
+
+class NoticeRow(SQLModel, table=True):
+    __tablename__ = "notices"
+
+    notice_id: str = Field(primary_key=True)
+    version: int
+
+
+class IncidentRow(SQLModel, table=True):
+    __tablename__ = "incidents"
+
+    stream_id: str = Field(primary_key=True)
+    version: int
+    incident_id: str | None
+    stage: str | None
+    reason: str | None
+    scope: str | None
+    until: str | None
+    declared_by: str | None
+    opened_at: datetime | None = moment()
+    changed_at: datetime | None = moment()
+
+
+class LessonRow(SQLModel, table=True):
+    __tablename__ = "lessons"
+
+    lesson_id: str = Field(primary_key=True)
+    version: int
+    data: str | None
+
+
 class SwitchRow(SQLModel, table=True):
     __tablename__ = "switches"
 
@@ -213,10 +290,9 @@ tallies = table_of(TallyRow)
 customers = table_of(CustomerRow)
 lockers = table_of(LockerRow)
 locker_zips = table_of(LockerZipRow)
+depots = table_of(DepotRow)
+depot_zips = table_of(DepotZipRow)
+notices = table_of(NoticeRow)
+incidents = table_of(IncidentRow)
+lessons = table_of(LessonRow)
 switches = table_of(SwitchRow)
-
-# Those whose rows are locks come first, in the order that writers take them.
-PROJECTIONS = (
-    *(shipments, customers, lockers, switches),
-    *(cases, decisions, model_calls, work_orders, messages, actions, reservations, locker_zips, tallies),
-)

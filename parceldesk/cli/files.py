@@ -17,6 +17,7 @@ class Kind(StrEnum):
     CUSTOMERS = "customers"
     LOCKERS = "lockers"
     SHIPMENTS = "shipments"
+    DEPOTS = "depots"
 
 
 def demo(
@@ -65,7 +66,7 @@ def import_(
     playbook: options.PlaybookOption = None,
     date_order: options.DateOrderOption = None,
 ) -> None:
-    """Load or update customers, lockers or shipments."""
+    """Load or update customers, lockers, shipments or depots."""
     from parceldesk.console.running import show_problems
     from parceldesk.file_run import import_file
     from parceldesk.settings import load_settings

@@ -16,6 +16,7 @@ from rules.cases.update import snapshot_of
 from rules.commands import Command, TakeAdvice
 from rules.messages.script import channel_for, language_for, tone_for
 from rules.policy.escalation import JOB_FAILED
+from rules.policy.local import policy_for
 
 Advisor = Callable[[Brief], Advice]
 
@@ -48,6 +49,7 @@ def brief_for(dossier: Dossier, decision_id: str, policy: Policy) -> Brief | Non
     if exception is None or case is None or exception.decision_id != decision_id:
         return None
     parcel = snapshot_of(state, context, case.reported_at)
+    policy = policy_for(parcel, policy)
     return Brief(
         shipment_id=state.shipment_id,
         status=exception.status,

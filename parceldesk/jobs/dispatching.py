@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ledger.core.jobs import Claim
-from ledger.core.store import Dossier, Ledger
+from ledger.core.store import Ledger
 from ledger.messaging.outbox import is_held_back
 from notifications.webhook.settings import DispatchSettings
+from parceldesk.jobs.action_payload import action_payload
 from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
 from parceldesk.providers import Providers
 from rules.cases.react import JobKind
-from rules.cases.state import Action
 from rules.commands import Command, ReportAction
 from rules.terms import ActionStatus
 
@@ -49,7 +49,7 @@ def _post(ledger: Ledger, poster: "Poster", claims: Sequence[Claim]) -> list[Res
     action = dossier.state.actions[claim.subject]
     if action.status is not ActionStatus.REQUESTED:
         return [Done(claim)]
-    answer = poster.post(claim.subject, _payload(dossier, action))
+    answer = poster.post(claim.subject, action_payload(dossier, action))
     if answer.accepted:
         return [_settled(claim, ActionStatus.ACCEPTED)]
     if answer.refused:
@@ -57,21 +57,6 @@ def _post(ledger: Ledger, poster: "Poster", claims: Sequence[Claim]) -> list[Res
         return [_settled(claim, ActionStatus.REFUSED, f"{answer.status} {said}".strip())]
     log.warning("dispatch gave %s to action %s", answer.status or "no answer", claim.subject)
     return [Failed(claim)]
-
-
-def _payload(dossier: Dossier, action: Action) -> dict[str, object]:
-    state, request = dossier.state, action.request
-    data = {
-        "action_id": request.action_id,
-        "action": request.kind,
-        "shipment_id": state.shipment_id,
-        "sequence": action.version,
-        "case_id": action.case_id,
-        "customer_id": state.parcel.customer_id,
-        **request.model_dump(include={"priority", "steps", "locker_id", "by", "amount"}),
-        "details": dossier.texts.get(action.version, {}).get("details"),
-    }
-    return {"type": f"action.{request.kind}", "timestamp": request.at, "data": data}
 
 
 def _settled(claim: Claim, status: ActionStatus, reason: str | None = None) -> Done:

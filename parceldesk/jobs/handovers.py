@@ -2,10 +2,10 @@
 
 import logging
 
-from ledger.core.imports import set_switch
 from ledger.core.store import Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging import outbox
+from ledger.messaging.switches import set_switch
 from ledger.queries.reference import opt_out_switch
 from notifications.settings import ProviderSettings
 from parceldesk.providers import Provider, Providers
@@ -68,5 +68,5 @@ def pause(transaction: Transaction, provider: Provider[ProviderSettings], reason
 
 def _report(ledger: Ledger, shipment_id: str, reason: str) -> None:
     """One notice stands for every message that fails like this while it is open."""
-    if not ledger.shipment(_TROUBLE).open_order:
+    if not ledger.notice(_TROUBLE).open_order:
         ledger.execute(ReferToPerson(_TROUBLE, PROVIDER_TROUBLE, f"A message about {shipment_id} failed: {reason}."))

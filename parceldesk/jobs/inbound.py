@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
-from ledger.core.imports import set_switch
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging import inbound
 from ledger.messaging.inbound import InboundText
+from ledger.messaging.switches import set_switch
 from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
 from rules.cases.react import JobKind

@@ -133,7 +133,7 @@ def _or_given_up(lane: Lane, result: Result) -> Result:
 def _any_fault(applied: list[Applied]) -> bool:
     faults = [each for each in applied if each.error and not isinstance(each.error, RefusedError)]
     for fault in faults:
-        log.error("the rules failed on a command for %s", fault.shipment_id, exc_info=fault.error)
+        log.error("the rules failed on a command for %s", fault.stream_id, exc_info=fault.error)
     return bool(faults)
 
 

@@ -11,8 +11,8 @@ from ledger.messaging import inbound, outbox
 from ledger.queries.stalls import unscanned_since
 from parceldesk.jobs.lanes import Chore, Done, Lane, Later, Result
 from playbook.calendar import add_working_hours
-from rules.cases.deadlines import stalled_if_before
 from rules.cases.react import JobKind
+from rules.cases.timers import stalled_if_before
 from rules.commands import CloseNotice, FireTimer, ReferToPerson
 from rules.policy.escalation import FEED_SILENT
 from rules.terms import DESK, Timer
@@ -57,7 +57,8 @@ def _fire(ledger: Ledger, claims: Sequence[Claim]) -> list[Result]:
 
 
 def _sweep_stalls(ledger: Ledger) -> None:
-    cutoff, after = stalled_if_before(ledger.clock(), ledger.policy), ""
+    policies = [ledger.policy, *map(ledger.policy.for_merchant, ledger.policy.merchants)]
+    cutoff, after = max(stalled_if_before(ledger.clock(), policy) for policy in policies), ""
     while _is_up_to_date(ledger):
         with ledger.reading() as connection:
             quiet = unscanned_since(connection, cutoff, after, _BATCH)
@@ -70,10 +71,10 @@ def _sweep_stalls(ledger: Ledger) -> None:
 def _watch_feed(ledger: Ledger) -> None:
     """One notice for each silence, closed by the next scan."""
     with ledger.reading() as connection:
-        last_scan_at = metadata.time_of(connection, metadata.Noted.LAST_SCAN)
+        last_scan_at = metadata.last_scan_at(connection)
     if last_scan_at is None or not _is_up_to_date(ledger):
         return
-    policy, feed = ledger.policy, ledger.shipment(FEED)
+    policy, feed = ledger.policy, ledger.notice(FEED)
     down_at = add_working_hours(policy.calendar, last_scan_at, policy.deadlines.silent_feed_working_hours)
     if feed.order and feed.order.opened_at >= down_at:
         return

@@ -13,12 +13,15 @@ def chapters(policy: Policy) -> dict[str, dict[str, str]]:
     ids: dict[str, Iterable[str]] = {
         "Triage": [*policy.triage.clauses, PRIORITY_CLAUSE],
         "Resolutions": [row.clause for row in policy.situations.values()],
+        "Reasons": [reason.row.clause for reason in policy.reasons.values() if reason.row],
         "Escalation": [trigger.clause for trigger in policy.triggers.values()],
         "Deadlines": policy.deadlines.clauses,
         "Lockers": policy.lockers.clauses,
         "Vetoes": [veto.clause for veto in policy.vetoes.values()],
         "Credits": policy.credits.clauses,
         "Messages": policy.messages.clauses,
+        "Instructions": policy.instructions.clauses,
+        "Patterns": policy.patterns.clauses,
     }
     texts = clauses(policy)
     return {heading: {clause: texts[clause] for clause in members} for heading, members in ids.items()}

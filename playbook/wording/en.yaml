@@ -51,7 +51,7 @@ happened:
     casual: Sorry, parcel {parcel} wasn't picked up in time.
   signature_needed: We came with parcel {parcel}, but someone must be there to sign for it.
   business_closed: We came with parcel {parcel}, but the business was closed.
-  no_safe_place: We came with parcel {parcel}, but found no safe place to leave it.
+  no_safe_place: We came with parcel {parcel}, but found no safe place to leave it. Reply to name one.
   payment_due: We came with parcel {parcel}, but a payment is due on delivery. Please have it ready.
   not_attempted:
     formal: We are sorry, we were not able to bring parcel {parcel} to your door.
@@ -67,6 +67,7 @@ happened:
   customs_action: Customs needs something from you to release parcel {parcel}. Please contact the carrier.
   returning: Parcel {parcel} is on its way back to the sender.
   not_received: We are sorry to hear that you have not received parcel {parcel}.
+  arranged: Here is an update on the delivery of parcel {parcel}.
   promise_missed: We are sorry, parcel {parcel} did not reach you on the day that we told you.
 
 # The second: what we are doing about it.
@@ -78,8 +79,23 @@ promised:
     formal: We now expect to deliver it on {date}.
     casual: We now expect it to arrive {date}.
   no_estimate:
-    formal: We have no firm date yet, and aim to deliver it on {date}.
-    casual: We don't have a firm date yet, but we're aiming for {date}.
+    formal: We have no firm date for it yet.
+    casual: We don't have a firm date for it yet.
+  confirmed:
+    formal: We will deliver it on {date}.
+    casual: We'll deliver it on {date}.
+  noted:
+    formal: We have noted that for its delivery.
+    casual: We've noted that for its delivery.
+  on_its_way: It is on its way to you again.
+  carrier_day: The carrier expects to deliver it on {date}.
+  ask_carrier: The carrier can tell you what happens next.
+  looking:
+    formal: One of our team is looking into this, and will be in touch.
+    casual: Someone on our team is looking into this, and will be in touch.
+  ask_day:
+    formal: We are holding it. Please tell us within {hours} hours which day suits you.
+    casual: We're holding it. Tell us within {hours} hours which day suits you.
   ask_access:
     formal: We are holding it. Please send us the gate or door code within {hours} hours.
     casual: We're holding it. Send us the gate or door code within {hours} hours and we'll come back.
@@ -112,6 +128,16 @@ promised:
 extras:
   depot_address: "Depot: {depot_address} (open {depot_hours})."
   depot_unknown: Reply to ask us for the address.
+  in_locker: It is in the locker at {locker_address} (open {locker_hours}).
+  pickup_point: "Where: {pickup_point}."
+  pickup_unknown: The carrier's card or tracking page says where.
+  collect_by: Please collect it by {date}.
+  new_address: "It will go to: {new_address}."
+  safe_place: "Where to leave it: {safe_place}."
+  neighbour: "Who to leave it with: {neighbour}."
+  no_locker: No nearby locker can take it, because of its size, its contents or a lack of room.
+  no_locker_near: There is no locker near your address.
+  no_collection: It cannot be kept at the depot for collection, because of its contents.
   else_returned: Otherwise it goes back to the sender.
   else_replaced: Otherwise we will replace it.
   credit:
@@ -154,6 +180,9 @@ frame:
   sms_choice: "{digit} for {choice}"
   sms_link: "{link}"
   opt_out: Reply STOP to opt out.
+  # This stands for {parcel} where one message is about several.
+  several: "{parcel} (and {others})"
+  several_counted: "{parcel} (and {count} more)"
 
 # Answers to a customer's own text.
 replies:

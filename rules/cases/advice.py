@@ -4,7 +4,9 @@ import json
 
 from rules import events as e
 from rules.advice import advised_plan, facts_given
-from rules.cases.carrying_out import Voice, carry_out
+from rules.cases.carrying_out import carry_out
+from rules.cases.deciding import decision_on
+from rules.cases.telling import Voice
 from rules.cases.update import CaseUpdate
 from rules.commands import TakeAdvice
 
@@ -15,18 +17,14 @@ def take_advice(update: CaseUpdate, command: TakeAdvice) -> None:
         if any(move.model for move in advice.trajectory):
             update.record(e.AdviceIgnored(at=update.at, decision_id=command.decision_id, trajectory=advice.trajectory))
         return
+
     update.at = case.reported_at
     parcel = update.snapshot()
-    decision = e.Decided(
-        at=update.at,
+    # Worked out again here, under the locks, because a locker may have filled while the agents thought.
+    plan = advised_plan(advice.opinion, exception.reading, exception.carried, parcel, update.policy)
+    facts = facts_given(advice.opinion, exception.reading, exception.carried)
+    decision = decision_on(update, plan, facts, parcel, advice.decided_by).but(
         decision_id=command.decision_id,
-        case_id=case.case_id,
-        decided_by=advice.decided_by,
-        policy_version=update.policy.fingerprint,
-        # Worked out again here, under the locks, because a locker may have filled while the agents thought.
-        plan=advised_plan(advice.opinion, exception.reading, exception.carried, parcel, update.policy),
-        facts=facts_given(advice.opinion, exception.reading, exception.carried),
-        snapshot=parcel,
         exception=exception,
         opinion=advice.opinion,
         trajectory=advice.trajectory,

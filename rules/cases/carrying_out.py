@@ -1,139 +1,146 @@
-"""Put a decision into effect: the slot, the actions for dispatch and the message."""
+"""Put a decision into effect: the slot, the actions for dispatch, the message and the timers."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from playbook.vocabulary import ActionKind, Channel, Resolution, Status, Step
+from playbook.reasons import Effect
+from playbook.vocabulary import ActionKind, Resolution, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
-from rules.cases.effects import is_held, keep_slot_in, release_message, request, stand_down
+from rules.cases.deciding import sends_it_out_again
+from rules.cases.effects import is_diverted, release_messages, request, withdraw
+from rules.cases.moving_on import follow_scan, scan_that_overtakes
+from rules.cases.phases import Phase
+from rules.cases.telling import Voice, answer_at_once, tell_of_decision
+from rules.cases.timers import start_waiting, start_watching
 from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import refer_to_person
-from rules.commands import RefusedError
-from rules.facts import combined
-from rules.messages.compose import Letter, Occasion, compose, in_own_words
-from rules.messages.script import Script, Wording, channel_for, choices_in, language_for, script_for, tone_for
-from rules.policy.plan import Disposition, Plan
-from rules.policy.table import redirected
-from rules.policy.vetoes import broken_vetoes
-from rules.terms import Ending
+from rules.messages.script import Promise
+from rules.policy.escalation import MESSAGE_NOT_SENT
+from rules.policy.plan import HOLD, Plan
+from rules.terms import Ending, WriteOff
 
-_ACTIONS = {
-    Resolution.RESCHEDULE: ActionKind.REDELIVER,
-    Resolution.REROUTE_TO_LOCKER: ActionKind.REROUTE,
-    Resolution.REPLACE: ActionKind.REPLACE,
-    Resolution.RETURN_TO_SENDER: ActionKind.RETURN,
-}
 _FOR_DISPATCH = frozenset({Step.INSPECT, Step.TRACE})
+_TAKES_IT_ELSEWHERE = frozenset({ActionKind.REROUTE, ActionKind.RETURN})
+_REACHES_THE_CUSTOMER = frozenset({Resolution.PROCEED, Resolution.REROUTE_TO_LOCKER})
 
 
-class Voice(NamedTuple):
-    """How the customer is told, where that is not the template for the case's own cause."""
-
-    cause: str | None = None
-    wording: Wording | None = None
-    own_words: str | None = None
-
-
-def carry_out(update: CaseUpdate, decision: e.Decided, voice: Voice, details: Mapping[str, str] | None = None) -> None:
+def carry_out(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     plan = decision.plan
-    if not plan.carries_on or plan.blocking:
-        stand_down(update, "a person has to decide first" if plan.blocking else "overtaken by a newer decision")
-    update.record(decision)
-    if plan.referrals:
-        refer_to_person(update, *plan.referrals, priority=plan.priority)
     if plan.blocking:
+        _wait_for_a_person(update, decision, voice)
         return
-    if not plan.carries_on:
-        keep_slot_in(update, plan.locker_id)
-        _request_move(update, plan, details)
-    if plan.credit:
-        request(update, ActionKind.CREDIT, plan.priority, amount=plan.credit)
-    _draft_message(update, decision, voice)
-    if ending := _ending(update):
-        update.record(e.CaseClosed(at=update.at, ending=ending))
-    release_message(update)
-
-
-def redirecting_decision(
-    update: CaseUpdate, disposition: Disposition, by: DecidedBy, trip_allowed: bool = False
-) -> e.Decided:
-    """The decision that would set the case on this course, with the vetoes that it would break."""
-    case = update.state.case
-    assert case
-    assert case.decision
-    parcel = update.snapshot().but(trip_allowed=trip_allowed or case.trip_allowed, blocked=False)
-    plan, facts = case.decision.plan, case.facts
-    if plan.carries_on and case.in_force and disposition == update.state.standing:
-        # Going on as before takes up the earlier question and its deadline again.
-        plan, facts = case.in_force.plan.but(priority=plan.priority), combined(case.in_force.facts, facts)
-    plan = redirected(plan, disposition, facts, parcel, update.policy)
-    return e.Decided(
-        at=update.at,
-        decision_id=update.new_id("dec"),
-        case_id=case.case_id,
-        decided_by=by,
-        policy_version=update.policy.fingerprint,
-        plan=plan,
-        facts=facts,
-        snapshot=parcel,
-        vetoes_overridden=tuple(broken_vetoes(plan, facts, parcel, update.policy)),
-    )
-
-
-def letter_for(update: CaseUpdate, decision: e.Decided, voice: Voice) -> tuple[Script | None, Letter | None]:
-    customer, parcel, policy = update.context.customer, decision.snapshot, update.policy
-    channel = channel_for(customer, update.context.opted_out, parcel, policy)
-    tone, language = tone_for(customer, parcel, policy), language_for(customer, policy)
-    script = script_for(decision.plan, decision.facts, tone, channel, voice.cause, language)
-    if voice.own_words:
-        letter = in_own_words(update.state.shipment_id, voice.own_words, policy, language)
-        if letter.sms is None and channel is Channel.SMS:
-            raise RefusedError(f"That message is longer than {policy.messages.max_segments} SMS segments.")
-        return script, letter
-    if script is None:
-        return None, None
-    return script, compose(
-        Occasion(update.state.shipment_id, script, decision.plan, parcel, customer), policy, voice.wording
-    )
-
-
-def _request_move(update: CaseUpdate, plan: Plan, details: Mapping[str, str] | None) -> None:
-    kind = ActionKind.HOLD if plan.holds else _ACTIONS.get(plan.resolution)
-    if kind is None and is_held(update) and not update.state.tracking.progress.ended:
-        kind = ActionKind.REDELIVER  # to proceed, a held parcel has to be let go
-    if kind:
-        steps = tuple(step for step in plan.steps if step in _FOR_DISPATCH)
-        request(update, kind, plan.priority, details, steps=steps, locker_id=plan.locker_id, by=plan.by)
-
-
-def _draft_message(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
-    script, letter = letter_for(update, decision, voice)
-    if letter is None:
-        return
-    customer, parcel = update.context.customer, decision.snapshot
-    channel = channel_for(customer, update.context.opted_out, parcel, update.policy)
-    update.record(
-        e.MessageDrafted(
-            at=update.at,
-            message_id=update.new_id("msg"),
-            decision_id=decision.decision_id,
-            priority=decision.plan.priority,
-            channel=channel if letter.sms else Channel.EMAIL,
-            tone=tone_for(customer, parcel, update.policy),
-            promise=script and script.promise,
-            choices=choices_in(decision.plan, script.promise) if script else (),
-            texts={form: text for form, text in letter._asdict().items() if text},
-        )
-    )
+    if plan.carries_on:
+        _record(update, decision)
+    else:
+        _set_course(update, decision, voice)
+    _close_if_over(update, plan)
+    release_messages(update)
 
 
 def ending_by_scan(status: Status | None) -> Ending:
     return Ending.RETURNED if status is Status.RETURNED else Ending.DELIVERED
 
 
-def _ending(update: CaseUpdate) -> Ending | None:
+def _record(update: CaseUpdate, decision: e.Decided) -> None:
+    plan = decision.plan
+    update.record(decision)
+    if plan.referrals:
+        refer_to_person(update, *plan.referrals, priority=plan.priority)
+    if plan.carries_on and not plan.blocking:
+        _credit(update, plan)
+
+
+def _wait_for_a_person(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
+    withdraw(update, "a person has to decide first", in_favour_of=HOLD, keep_slot=True)
+    _record(update, decision)
+    order = update.state.open_order
+    if Effect.TELLS_WHILE_WAITING in decision.plan.effects and order and not order.acknowledged:
+        answer_at_once(update, Voice(decision.plan.wording, Promise.LOOKING, answers=voice.answers))
+
+
+def _set_course(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
+    plan = decision.plan
+    if later := scan_that_overtakes(update, decision):
+        withdraw(update, "overtaken by a newer scan")
+        _record(update, decision)
+        _credit(update, plan)
+        follow_scan(update, later.status, later.at)
+        return
+
+    undone = _actions_undone(update, decision)
+    kind = _action_for(update, decision, undone)
+    if sends_it_out_again(update, plan) and update.state.standing:
+        voice = voice._replace(promise=voice.promise or Promise.ON_ITS_WAY)
+    withdraw(update, "overtaken by a newer decision", in_favour_of=plan)
+    _record(update, decision)
+    if plan.locker_id and plan.locker_id != update.state.slot:
+        update.record(e.SlotReserved(at=update.at, locker_id=plan.locker_id))
+    if kind:
+        steps = tuple(step for step in plan.steps if step in _FOR_DISPATCH)
+        request(update, kind, plan.priority, steps=steps, locker_id=plan.locker_id, by=plan.by, withdraws=undone)
+    _credit(update, plan)
+    tell_of_decision(update, decision, voice)
+    start_watching(update, plan)
+    if update.state.message is None:
+        _wait_untold(update, plan)
+
+
+def _action_for(update: CaseUpdate, decision: e.Decided, undone: tuple[str, ...]) -> ActionKind | None:
+    plan = decision.plan
+    if Effect.NO_ACTION in plan.effects:
+        # It was held while a person thought, so dispatch has to hear what they agreed to.
+        was_held_for_this = decision.decided_by is DecidedBy.PERSON and is_diverted(update)
+        if not was_held_for_this or Effect.OUT_OF_REACH in plan.effects:
+            return None
+        return plan.action or ActionKind.REDELIVER
+    if sends_it_out_again(update, plan):
+        return ActionKind.REDELIVER
+    if plan.action is None and undone:
+        return ActionKind.HOLD  # the parcel has arrived, so this stops only its replacement
+    return plan.action
+
+
+def _actions_undone(update: CaseUpdate, decision: e.Decided) -> tuple[str, ...]:
+    """The reroute, return or replacement that this decision takes the place of."""
+    plan, state = decision.plan, update.state
+    kinds = set() if state.tracking.progress.ended else set(_TAKES_IT_ELSEWHERE)
+    if decision.decided_by is DecidedBy.PERSON and _needs_no_replacement(update, plan):
+        kinds.add(ActionKind.REPLACE)
+    return tuple(
+        action_id
+        for action_id, action in state.actions.items()
+        if action.stands and action.case_id == decision.case_id and action.request.kind in kinds
+        if (action.request.kind, action.request.locker_id) != (plan.action, plan.locker_id)
+    )
+
+
+def _needs_no_replacement(update: CaseUpdate, plan: Plan) -> bool:
+    """The customer gets the parcel itself after all, or it is the replacement that a person has overridden."""
     state = update.state
-    if state.standing and state.standing.resolution is Resolution.REPLACE:
-        return Ending.REPLACED
-    return ending_by_scan(state.tracking.progress.status) if state.tracking.progress.ended else None
+    assert state.case
+    if state.tracking.progress.ended and state.unfit:
+        return False
+    if plan.redelivers or plan.resolution in _REACHES_THE_CUSTOMER:
+        return True
+    return state.phase is Phase.REPLACED and state.case.decision is state.case.in_force
+
+
+def _credit(update: CaseUpdate, plan: Plan) -> None:
+    if plan.credit:
+        request(update, ActionKind.CREDIT, plan.priority, amount=plan.credit)
+
+
+def _wait_untold(update: CaseUpdate, plan: Plan) -> None:
+    """No deadline runs against a customer who was never asked."""
+    if plan.asks and plan.silence:
+        refer_to_person(update, MESSAGE_NOT_SENT)
+    else:
+        start_waiting(update, plan)
+
+
+def _close_if_over(update: CaseUpdate, plan: Plan) -> None:
+    progress = update.state.tracking.progress
+    if update.state.phase is Phase.REPLACED:
+        update.record(e.CaseClosed(at=update.at, ending=Ending.REPLACED))
+    elif progress.ended:
+        update.record(e.CaseClosed(at=update.at, ending=ending_by_scan(progress.status)))
+    elif Effect.ENDS_CASE in plan.effects:
+        update.record(e.CaseClosed(at=update.at, ending=Ending.DISMISSED, write_off=WriteOff.CANCELLED))

@@ -5,11 +5,23 @@ from typing import Any
 
 from playbook.schema import Policy
 from rules import commands as c
-from rules.cases import advice, deadlines, dispatch, messaging, replies, rulings, scans, work_orders
-from rules.cases.effects import withdraw_message
+from rules.cases import (
+    advice,
+    deadlines,
+    dispatch,
+    incidents,
+    instructions,
+    messaging,
+    replies,
+    rulings,
+    scans,
+    work_orders,
+)
+from rules.cases.effects import move_message
 from rules.cases.state import Shipment
 from rules.cases.update import CaseUpdate
 from rules.events import Event, ShipmentErased
+from rules.terms import MessageStatus
 
 
 def decide(state: Shipment, command: c.Command, context: c.Context, policy: Policy) -> list[Event]:
@@ -22,20 +34,24 @@ def decide(state: Shipment, command: c.Command, context: c.Context, policy: Poli
 
 
 def _erase(update: CaseUpdate, _: c.EraseShipment) -> None:
-    if update.state.version and not update.state.erased:
-        withdraw_message(update, "the customer's data was erased")
-        update.record(ShipmentErased(at=update.at))
+    if not update.state.version or update.state.erased:
+        return
+    for message in update.state.messages.values():
+        if message.unsent:
+            move_message(update, message, MessageStatus.DROPPED, "the customer's data was erased")
+    update.record(ShipmentErased(at=update.at))
 
 
 _DECIDERS: dict[type[c.Command], Callable[[CaseUpdate, Any], None]] = {
     c.DescribeParcel: scans.describe_parcel,
     c.TakeAdvice: advice.take_advice,
     c.RuleOnWorkOrder: rulings.rule,
-    c.Assign: work_orders.assign,
-    c.Snooze: work_orders.snooze,
-    c.Comment: work_orders.comment,
+    c.GiveInstruction: instructions.give_instruction,
+    c.FollowIncident: incidents.follow_incident,
+    c.Assign: work_orders.work_on_order,
+    c.Snooze: work_orders.work_on_order,
+    c.Comment: work_orders.work_on_order,
     c.ReferToPerson: work_orders.refer_with_note,
-    c.CloseNotice: work_orders.close_notice,
     c.ReportAction: dispatch.report_action,
     c.ReportMessage: messaging.report_message,
     c.TakeReply: replies.take_reply,

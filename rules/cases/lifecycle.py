@@ -1,16 +1,19 @@
 """What scans do to a case: open it, add to it, end it."""
 
-from playbook.vocabulary import Situation, Status
+from playbook.reasons import Effect, Handling
+from playbook.schema import Policy
+from playbook.vocabulary import Oversight, Resolution, Situation, Status
 from rules import events as e
 from rules.cases.carrying_out import ending_by_scan
-from rules.cases.effects import keep_slot_in, stand_down, withdraw_moves
+from rules.cases.effects import withdraw
+from rules.cases.phases import Phase
 from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import raise_order
-from rules.commands import with_injection
 from rules.facts import NO_FACTS, AddressProblem, Damage, Facts, Reading, Refusal, Rival, combined
 from rules.notes import carries_instructions
 from rules.policy.escalation import OUTLASTS_DELIVERY, POSSIBLE_FRAUD, priority_of
 from rules.policy.plan import Referral
+from rules.reading import with_injection
 from rules.terms import Ending, Verdict
 
 
@@ -18,7 +21,7 @@ def raise_exception(
     update: CaseUpdate, reading: Reading, status: Status, scan_version: int, warnings: tuple[str, ...]
 ) -> None:
     carried = _still_to_be_decided(update, reading.facts)
-    _open_case(update, status)
+    open_case(update, status)
     if (customer := update.context.customer) and customer.name and carries_instructions(customer.name):
         reading = with_injection(reading)
     if carried != NO_FACTS:
@@ -39,44 +42,27 @@ def raise_exception(
     )
 
 
-def close_on_scan(update: CaseUpdate, status: Status) -> None:
+def close_on_scan(update: CaseUpdate, scan: e.ScanRecorded) -> None:
     case = update.state.open_case
     if case and case.reported_at > update.at:
         if update.state.tracking.progress.ended:
             _decide_again_as_delivered(update)
         return
-    ending = ending_by_scan(status)
+    ending = ending_by_scan(Status.RETURNED if scan.progress.returning else scan.status)
     if case or update.state.tracking.progress.ended:
         _keep_only_lasting_referrals(update)
-        withdraw_moves(update)
-        keep_slot_in(update, None)
+    if case or (update.state.tracking.progress.ended and update.state.phase is not Phase.REPLACED):
+        withdraw(update, f"the parcel was {ending} first")
     if case:
-        stand_down(update, f"the parcel was {ending} first")
         update.record(e.CaseClosed(at=update.at, ending=ending))
 
 
-def lift_hold(update: CaseUpdate) -> None:
-    """A held parcel that goes out again is no longer waiting, so its deadline must not send it back."""
-    case, standing = update.state.open_case, update.state.standing
-    if (
-        case
-        and case.decision
-        and standing
-        and standing.holds
-        and not update.state.blocked
-        and update.at > case.decision.at
-    ):
-        stand_down(update, "the parcel went out for delivery first")
-        withdraw_moves(update)
-        update.record(e.HoldLifted(at=update.at))
-
-
-def _open_case(update: CaseUpdate, status: Status) -> None:
+def open_case(update: CaseUpdate, cause: str) -> None:
     case = update.state.case
     if case and case.ending is Ending.REPLACED:
         update.record(e.CaseReopened(at=update.at))  # more news of the parcel that was replaced is no new exception
     elif case is None or case.ending:
-        case_id = update.new_id("case", status, case and case.case_id)
+        case_id = update.new_id("case", cause, case and case.case_id)
         update.record(e.CaseOpened(at=update.at, case_id=case_id, history=update.context.history))
 
 
@@ -91,12 +77,30 @@ def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
     if is_decided:
         # Asking for an address must not take the place of an unanswered question about damage.
         still_asking = state.standing and state.standing.asks and case.facts.damage is not Damage.NONE
-        return Facts(damage=case.facts.damage) if still_asking and new.address is not AddressProblem.NONE else NO_FACTS
+        if still_asking and new.address is not AddressProblem.NONE:
+            return Facts(damage=case.facts.damage, reasons=(f"{case.facts.damage}_damage",))
+        return NO_FACTS
+    earlier = _without_what_has_passed(case.facts, update.policy)
     if not new.counts_as_attempt:
-        return case.facts
+        return earlier
     # A driver has since stood at the door with the parcel.
     address = case.facts.address if case.facts.fraud else AddressProblem.NONE
-    return case.facts.but(address=address, refusal=Refusal.NONE, lost=False, no_access=False)
+    lasting = tuple(name for name in earlier.reasons if not _is_settled_at_the_door(name, update.policy))
+    return earlier.but(address=address, refusal=Refusal.NONE, lost=False, no_access=False, reasons=lasting)
+
+
+def _without_what_has_passed(facts: Facts, policy: Policy) -> Facts:
+    """A newer scan takes the place of a report of where the parcel was, and of the day that an older one named."""
+    rows = {name: policy.reasons[name].row for name in facts.reasons if name in policy.reasons}
+    passed = {name for name, row in rows.items() if row and Effect.PASSING in row.effects}
+    return facts.but(reasons=tuple(name for name in facts.reasons if name not in passed), day=None)
+
+
+def _is_settled_at_the_door(name: str, policy: Policy) -> bool:
+    reason = policy.reasons.get(name)
+    if reason is None or reason.row is None:
+        return reason is not None and reason.handling in (Handling.ATTEMPT, Handling.NO_ACCESS)
+    return reason.row.person is not Oversight.DECIDES and reason.row.resolution is not Resolution.REPLACE
 
 
 def _rivals_awaiting(update: CaseUpdate, new: Reading) -> tuple[Rival, ...]:
@@ -119,9 +123,7 @@ def _decide_again_as_delivered(update: CaseUpdate) -> None:
     case = update.state.case
     assert case
     exception = update.state.awaiting or (case.decision and case.decision.exception)
-    stand_down(update, "the parcel was delivered first")
-    withdraw_moves(update)
-    keep_slot_in(update, None)
+    withdraw(update, "the parcel was delivered first")
     if exception:
         update.record(exception.but(decision_id=update.new_id("dec")))
 

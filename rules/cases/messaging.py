@@ -1,8 +1,9 @@
 """What became of a message, and what follows for a customer who had to be told."""
 
-from rules.cases.deadlines import start_waiting
-from rules.cases.effects import cancel_timers, move_message
+from rules import events as e
+from rules.cases.effects import cancel_timers
 from rules.cases.state import Message
+from rules.cases.timers import start_waiting
 from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import refer_to_person
 from rules.commands import ReportMessage
@@ -18,15 +19,18 @@ def report_message(update: CaseUpdate, report: ReportMessage) -> None:
     message = update.state.messages.get(report.message_id)
     if message is None or not _moves_forward(message, report):
         return
-    move_message(
-        update,
-        message,
-        report.status,
-        attempt=report.attempt,
-        channel=report.channel or message.channel,
-        reason=report.reason,
-        provider_id=report.provider_id,
-        not_before=report.not_before,
+    update.record(
+        e.MessageMoved(
+            at=update.at,
+            message_id=report.message_id,
+            priority=message.draft.priority,
+            status=report.status,
+            attempt=report.attempt,
+            channel=report.channel or message.channel,
+            reason=report.reason,
+            provider_id=report.provider_id,
+            not_before=report.not_before,
+        )
     )
     if report.message_id == update.state.message_id:
         _follow(update, report.status)

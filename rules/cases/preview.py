@@ -7,8 +7,8 @@ from playbook.schema import Policy
 from playbook.vocabulary import Resolution, Step, Veto
 from rules import events as e
 from rules.advice import DecidedBy
-from rules.cases.carrying_out import redirecting_decision
 from rules.cases.decide import decide
+from rules.cases.deciding import redirecting_decision
 from rules.cases.rulings import vetoes_on_dismissal
 from rules.cases.state import Shipment
 from rules.cases.update import CaseUpdate, snapshot_of

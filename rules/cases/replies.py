@@ -1,45 +1,50 @@
-"""A customer's answer."""
+"""A customer's text."""
 
-from playbook.vocabulary import Channel, Priority, Resolution, Tone
+from playbook.reasons import NOT_RECEIVED
+from playbook.vocabulary import Channel, Priority, Tone
 from rules import events as e
 from rules.advice import DecidedBy
-from rules.cases.carrying_out import Voice, carry_out, redirecting_decision
+from rules.cases.carrying_out import carry_out
+from rules.cases.deciding import decision_on
 from rules.cases.effects import move_message
+from rules.cases.instructions import give_instruction, leave_to_a_person
+from rules.cases.lifecycle import open_case
+from rules.cases.phases import Phase
+from rules.cases.telling import Voice, answer_at_once
 from rules.cases.update import CaseUpdate
-from rules.cases.work_orders import refer_to_person
-from rules.commands import AskWhich, TakeReply
+from rules.commands import AskWhich, GiveInstruction, InstructionError, TakeReply
+from rules.facts import Facts
+from rules.instructions import Instruction, Source
 from rules.messages.script import Cause, Choice
-from rules.policy.escalation import CUSTOMER_WROTE, NEW_ADDRESS, UNCLEAR_ANSWER
-from rules.policy.plan import REDELIVER, Disposition, Referral
-from rules.policy.vetoes import veto_referral
-from rules.replies.reader import WANTS_DETAILS
+from rules.policy.escalation import CUSTOMER_ASKED, CUSTOMER_WROTE, NEW_ADDRESS, UNCLEAR_ANSWER
+from rules.policy.plan import Referral
+from rules.policy.table import plan_for
 from rules.terms import MessageStatus, ReplyKind
 
-_DISPOSITIONS = {
-    Choice.REDELIVER: REDELIVER,
-    Choice.AS_IT_IS: REDELIVER,
-    Choice.LOCKER: Disposition(resolution=Resolution.REROUTE_TO_LOCKER),
-    Choice.REPLACEMENT: Disposition(resolution=Resolution.REPLACE),
+_CHOSEN = {
+    Choice.REDELIVER: Instruction(release=True),
+    Choice.AS_IT_IS: Instruction(release=True),
+    Choice.LOCKER: Instruction(locker=True),
+    Choice.REPLACEMENT: Instruction(replace=True),
 }
+# The customer is told why not, and nobody else need be.
+_EXPLAINED = frozenset({"no_locker", "no_locker_near", "no_collection"})
 
 
 def take_reply(update: CaseUpdate, reply: TakeReply) -> None:
     if reply.reply_id in update.state.replies or not update.state.version:
         return
-    disposition, texts = _disposition_asked_for(update, reply), {"reply": reply.text}
+    instruction = _instruction_in(update, reply)
+    texts = {"reply": reply.text}
     update.record(
         e.ReplyReceived(at=update.at, reply_id=reply.reply_id, kind=reply.kind, choice=reply.choice, texts=texts)
     )
-    if disposition is None:
-        if referral := _referral_for(update, reply):
-            refer_to_person(update, referral)
-        return
-    decision = redirecting_decision(update, disposition, DecidedBy.CUSTOMER, trip_allowed=True)
-    if decision.vetoes_overridden:
-        refer_to_person(update, *(veto_referral(veto, update.policy) for veto in decision.vetoes_overridden))
-    else:
-        details = {"details": reply.text} if reply.kind is ReplyKind.DETAILS else None
-        carry_out(update, decision, Voice(Cause.ANSWERED), details)
+    if reply.kind is ReplyKind.NOT_RECEIVED and update.state.tracking.progress.ended:
+        _dispute_delivery(update)
+    elif instruction:
+        _follow(update, instruction)
+    elif referral := _referral_for(update, reply):
+        leave_to_a_person(update, Source.REPLY, reply.instruction, referral)
 
 
 def ask_which(update: CaseUpdate, command: AskWhich) -> None:
@@ -53,27 +58,58 @@ def ask_which(update: CaseUpdate, command: AskWhich) -> None:
             channel=Channel.SMS,
             tone=Tone.CASUAL,
             aside=True,
+            answers=True,
             texts={"sms": command.question},
         )
     )
     move_message(update, update.state.messages[message_id], MessageStatus.QUEUED)
 
 
-def _disposition_asked_for(update: CaseUpdate, reply: TakeReply) -> Disposition | None:
-    """Only what was offered can be chosen, and only while nothing newer is being decided."""
-    state = update.state
-    if not state.open_case or not state.message or state.awaiting or state.blocked:
+def _instruction_in(update: CaseUpdate, reply: TakeReply) -> Instruction | None:
+    """None unless all of it was understood. A digit counts only while what it stood for is still on offer."""
+    message = update.state.message
+    if reply.choice:
+        is_on_offer = update.state.open_case and message and reply.choice in message.draft.choices
+        return (reply.instruction or _CHOSEN[reply.choice]) if is_on_offer else None
+    if reply.kind is ReplyKind.DETAILS:
+        return reply.instruction or Instruction(details=reply.text)
+    if reply.kind is not ReplyKind.INSTRUCTION or reply.instruction is None:
         return None
-    if reply.choice in state.message.draft.choices:
-        return _DISPOSITIONS[reply.choice]
-    return REDELIVER if reply.kind is ReplyKind.DETAILS and state.message.draft.promise in WANTS_DETAILS else None
+    earlier, details = update.context.directions.details, reply.instruction.details
+    if reply.adds_to_details and earlier and details:
+        return reply.instruction.but(details=f"{earlier}; {details}")
+    return reply.instruction
+
+
+def _follow(update: CaseUpdate, instruction: Instruction) -> None:
+    try:
+        give_instruction(update, GiveInstruction(update.state.shipment_id, Source.REPLY, instruction))
+    except InstructionError as error:  # it is raised before anything is recorded
+        if error.fault in _EXPLAINED:
+            answer_at_once(update, Voice(Cause.ANSWERED, answers=True, also=(f"extras.{error.fault}",)))
+            return
+        is_over = update.state.tracking.progress.ended
+        leave_to_a_person(update, Source.REPLY, instruction, CUSTOMER_WROTE if is_over else CUSTOMER_ASKED)
 
 
 def _referral_for(update: CaseUpdate, reply: TakeReply) -> Referral | None:
-    case = update.state.open_case
-    if case and reply.kind is ReplyKind.NEW_ADDRESS:
+    if reply.kind is ReplyKind.AUTOMATIC:
+        return None
+    if reply.kind is ReplyKind.NEW_ADDRESS and not update.state.tracking.progress.ended:
         return NEW_ADDRESS
+    case = update.state.open_case
+    is_asked = update.state.phase is Phase.AWAITING_ANSWER or (case and case.decision and case.decision.plan.asks)
     # While we wait for an answer, a deadline must not send back the parcel of someone who gave one.
-    if case and case.decision and case.decision.plan.asks:
+    if is_asked:
         return UNCLEAR_ANSWER
     return None if reply.kind is ReplyKind.THANKS else CUSTOMER_WROTE
+
+
+def _dispute_delivery(update: CaseUpdate) -> None:
+    case = update.state.open_case
+    if case and NOT_RECEIVED in case.facts.reasons:
+        return
+    open_case(update, NOT_RECEIVED)
+    facts, parcel = Facts(reasons=(NOT_RECEIVED,)), update.snapshot()
+    plan = plan_for(facts, parcel, update.policy)
+    carry_out(update, decision_on(update, plan, facts, parcel, DecidedBy.RULES), Voice(answers=True))

@@ -1,38 +1,52 @@
 """A person's ruling on a work order."""
 
+from typing import assert_never
+
 from playbook.vocabulary import ActionKind, Resolution, Veto
 from rules import events as e
 from rules.advice import DecidedBy
-from rules.cases.carrying_out import Voice, carry_out, redirecting_decision
-from rules.cases.effects import DIVERSIONS, keep_slot_in, request, stand_down
-from rules.cases.state import WorkOrder
+from rules.cases.carrying_out import carry_out
+from rules.cases.deciding import redirecting_decision
+from rules.cases.effects import is_diverted, request, withdraw
+from rules.cases.instruction_checks import course_asked_for
+from rules.cases.instructions import give_instruction, pass_vetoes
+from rules.cases.phases import Phase
+from rules.cases.telling import Voice
 from rules.cases.update import CaseUpdate
-from rules.cases.work_orders import MAX_COMMENT_LENGTH, order_as_shown
-from rules.commands import RefusedError, RuleOnWorkOrder, StaleError
+from rules.cases.work_orders import close_order
+from rules.commands import GiveInstruction, RefusedError, RuleOnWorkOrder, StaleError
+from rules.instructions import Instruction, Source
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.policy.plan import REDELIVER, Disposition
 from rules.terms import Ending, Verdict
+from rules.work_orders.state import WorkOrder
+from rules.work_orders.working import MAX_COMMENT_LENGTH, order_as_shown
 
 
 def rule(update: CaseUpdate, ruling: RuleOnWorkOrder) -> None:
-    order = order_as_shown(update, ruling.revision)
+    order = order_as_shown(update.state, ruling.revision)
     if len(ruling.reason) > MAX_COMMENT_LENGTH or len(ruling.message or "") > MAX_EMAIL_LENGTH:
         raise RefusedError(f"A reason takes {MAX_COMMENT_LENGTH:,} characters at most, a message {MAX_EMAIL_LENGTH:,}.")
+    if ruling.instruction and ruling.instruction.asks_for:
+        _instruct(update, order, ruling, ruling.instruction)
+        return
     match ruling.verdict:
         case Verdict.APPROVED | Verdict.ACKNOWLEDGED:
             _approve(update, order, ruling)
         case Verdict.OVERRIDDEN:
-            _override(update, order, ruling)
+            _override(update, ruling)
         case Verdict.DISMISSED:
             _dismiss(update, order, ruling)
-        case _:
+        case Verdict.OVERTAKEN:
             raise RefusedError("A person approves, overrides, dismisses or acknowledges.")
+        case _:
+            assert_never(ruling.verdict)
 
 
 def vetoes_on_dismissal(update: CaseUpdate) -> tuple[Veto, ...]:
     """Closing a case as no exception sends a diverted parcel out for delivery again."""
     case = update.state.open_case
-    if not (case and case.decision and _is_diverted(update)):
+    if not (case and case.decision and is_diverted(update)):
         return ()
     return redirecting_decision(update, REDELIVER, DecidedBy.PERSON).vetoes_overridden
 
@@ -43,16 +57,16 @@ def _approve(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder) -> N
         # The action has gone ahead or the case is over, so there is nothing to release.
         if ruling.message:
             raise RefusedError("This decision has already gone ahead. Override it to send another message.")
-        _close(update, order, ruling, Verdict.ACKNOWLEDGED, order.recommended)
+        close_order(update, Verdict.ACKNOWLEDGED, ruling.by, order.recommended, ruling.reason)
     elif ruling.verdict is Verdict.ACKNOWLEDGED:
         raise RefusedError("A blocking work order needs a decision: approve, override or dismiss it.")
     elif update.state.awaiting:
         raise StaleError("A newer exception is still being decided, so the recommendation may change.")
     else:
-        _set_disposition(update, order, ruling, case.decision.plan.disposition)
+        _set_disposition(update, ruling, case.decision.plan.disposition)
 
 
-def _override(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder) -> None:
+def _override(update: CaseUpdate, ruling: RuleOnWorkOrder) -> None:
     case = update.state.case
     if ruling.disposition is None or ruling.disposition.resolution is Resolution.NOT_APPLICABLE:
         raise RefusedError("An override needs a resolution.")
@@ -62,47 +76,45 @@ def _override(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder) -> 
         raise RefusedError("There is no decision here to override.")
     if case.ending:
         update.record(e.CaseReopened(at=update.at))
-    _set_disposition(update, order, ruling, ruling.disposition)
+    _set_disposition(update, ruling, ruling.disposition)
 
 
-def _set_disposition(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder, disposition: Disposition) -> None:
+def _set_disposition(update: CaseUpdate, ruling: RuleOnWorkOrder, disposition: Disposition) -> None:
     decision = redirecting_decision(update, disposition, DecidedBy.PERSON)
-    _pass_vetoes(update, ruling, decision.vetoes_overridden)
-    _close(update, order, ruling, ruling.verdict, disposition.resolution)
+    pass_vetoes(update, decision.vetoes_overridden, ruling.reason)
+    close_order(update, ruling.verdict, ruling.by, disposition.resolution, ruling.reason)
     carry_out(update, decision, Voice(own_words=(ruling.message or "").strip() or None))
 
 
+def _instruct(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder, instruction: Instruction) -> None:
+    """The course is the one that the ruling names, else the instruction's own, else the one recommended."""
+    if ruling.verdict not in (Verdict.APPROVED, Verdict.ACKNOWLEDGED, Verdict.OVERRIDDEN):
+        raise RefusedError("An instruction goes only with an approval or an override.")
+    case = update.state.open_case
+    course = ruling.disposition if ruling.verdict is Verdict.OVERRIDDEN else None
+    if course and not ruling.reason.strip():
+        raise RefusedError("An override needs a reason.")
+    if course is None and order.blocking and case and case.decision and not instruction.delivered:
+        course = course_asked_for(instruction) or case.decision.plan.disposition
+
+    instruction = instruction.but(message=ruling.message or instruction.message)
+    give_instruction(
+        update, GiveInstruction(ruling.shipment_id, Source.STAFF, instruction, ruling.by, None, ruling.reason), course
+    )
+    still_open = update.state.open_order
+    if still_open and still_open.order_id == order.order_id and not (still_open.blocking and update.state.open_case):
+        verdict = Verdict.OVERRIDDEN if course else Verdict.ACKNOWLEDGED
+        close_order(update, verdict, ruling.by, course.resolution if course else order.recommended, ruling.reason)
+
+
 def _dismiss(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder) -> None:
-    _pass_vetoes(update, ruling, vetoes_on_dismissal(update))
-    _close(update, order, ruling, Verdict.DISMISSED, Resolution.NOT_APPLICABLE)
+    pass_vetoes(update, vetoes_on_dismissal(update), ruling.reason)
+    close_order(update, Verdict.DISMISSED, ruling.by, Resolution.NOT_APPLICABLE, ruling.reason)
     if update.state.open_case is None:
         return
-    stand_down(update, "closed as no exception")
-    keep_slot_in(update, None)
-    if _is_diverted(update):
+    was_diverted = is_diverted(update)
+    withdraw(update, "closed as no exception")
+    if was_diverted:
         request(update, ActionKind.REDELIVER, order.priority)
-    update.record(e.CaseClosed(at=update.at, ending=Ending.DISMISSED))
-
-
-def _is_diverted(update: CaseUpdate) -> bool:
-    move = update.state.last_move
-    return move is not None and move.kind in DIVERSIONS and not update.state.tracking.progress.ended
-
-
-def _pass_vetoes(update: CaseUpdate, ruling: RuleOnWorkOrder, broken: tuple[Veto, ...]) -> None:
-    for veto in (update.policy.vetoes[name] for name in broken):
-        if not veto.overridable:
-            raise RefusedError(f"Clause {veto.clause} forbids that, and no one may override it.")
-        if not ruling.reason.strip():
-            raise RefusedError(f"Clause {veto.clause} forbids that. Give a reason to override it.")
-
-
-def _close(
-    update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder, verdict: Verdict, resolution: Resolution | None
-) -> None:
-    texts = {"reason": ruling.reason.strip()} if ruling.reason.strip() else None
-    update.record(
-        e.WorkOrderClosed(
-            at=update.at, order_id=order.order_id, verdict=verdict, by=ruling.by, resolution=resolution, texts=texts
-        )
-    )
+    stays_replaced = update.state.phase is Phase.REPLACED and not was_diverted
+    update.record(e.CaseClosed(at=update.at, ending=Ending.REPLACED if stays_replaced else Ending.DISMISSED))

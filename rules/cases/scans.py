@@ -1,141 +1,126 @@
-"""Triage: store the scan, say what kind it is, and pass on what it means for the case."""
+"""Pass on what a scan means for its case. Tracking has already said what kind of scan it is."""
 
+from playbook.reasons import REPLACED_BUT_MOVING
 from playbook.schema import Policy
 from playbook.vocabulary import CLOSING_STATUSES, Outcome, Status
 from rules import events as e
-from rules.cases.deadlines import restart_pickup
-from rules.cases.lifecycle import close_on_scan, lift_hold, raise_exception
+from rules.cases.effects import withdraw, withdraw_action
+from rules.cases.lifecycle import close_on_scan, raise_exception
+from rules.cases.moving_on import ON_THE_MOVE, follow_scan
 from rules.cases.state import Shipment
+from rules.cases.timers import business_days_on, set_for_end_of
 from rules.cases.update import CaseUpdate
-from rules.commands import Context, DescribeParcel, Digest, RecordScan, RefusedError
+from rules.commands import Context, DescribeParcel, RecordScan, RefusedError
 from rules.facts import Facts, Reading
-from rules.inputs import Scan, ShipmentDetails
 from rules.normalise.errors import unquoted
-from rules.terms import DESK, Parcel
-from rules.tracking.history import MAX_SCANS_PER_SHIPMENT, TrackedScan, is_duplicate, is_overtaken, progress_with
+from rules.terms import DESK, ActionStatus, Timer
+from rules.tracking.history import Bearing
+from rules.tracking.parcel import learned_from_list, texts_about
+from rules.tracking.recording import recorded
+
+_TO_THE_CUSTOMER = frozenset({Status.OUT_FOR_DELIVERY, Status.READY_FOR_PICKUP, Status.DELIVERED, Status.COLLECTED})
+_MOVED_AGAIN = Reading(facts=Facts(reasons=(REPLACED_BUT_MOVING,)))
 
 
 def record_scan(state: Shipment, command: RecordScan, context: Context, policy: Policy) -> list[e.Event]:
-    scan, tracking = command.scan, state.tracking
-    tracked = _tracked(command, context.digest)
-    place = tracking.place_of(tracked)
-    if tracking.holds(tracked, place):
+    if not state.version:
+        _check_id(state.shipment_id)
+    merchants_policy = policy.for_merchant(command.scan.merchant_id or state.parcel.merchant_id)
+    scan = recorded(state.tracking, state.parcel, command, context.digest, merchants_policy)
+    if scan is None:
         return []
-    _check_room(state)
-    duplicate = is_duplicate(tracking, tracked, place, policy.triage)
-    overtaken = is_overtaken(tracking, place)
-    outcome = Outcome.DUPLICATE if duplicate else _outcome(command, overtaken)
-    progress = progress_with(tracking, tracked, place, duplicate, policy.triage)
-    parcel = _learned(state.parcel, scan, context.digest, is_late=place < len(tracking.scans))
-    recorded = e.ScanRecorded(
-        at=scan.at,
-        status=scan.status,
-        outcome=outcome,
-        digest=tracked.digest,
-        note_digest=tracked.note_digest,
-        event_digest=tracked.event_digest,
-        flagged=tracked.flagged,
-        is_attempt=tracked.is_attempt,
-        attempt_number=tracked.attempt_number,
-        parcel=parcel,
-        status_now=None if progress.status is scan.status else progress.status,
-        own_attempts=progress.own_attempts,
-        feed_attempts=progress.feed_attempts,
-        last_attempt_at=progress.last_attempt_at,
-        texts=_texts(scan.note, scan.address, state.parcel, parcel),
-    )
-    if outcome is not Outcome.EXCEPTION and state.case is None and state.order is None:
-        return [recorded]  # nine scans in ten end here
+    if scan.outcome is not Outcome.EXCEPTION and state.case is None and state.order is None:
+        return [scan]  # nine scans in ten end here
+
     update = CaseUpdate(state, context, policy, scan.at)
-    update.record(recorded)
-    # A second delivery scan, such as a photo's upload, does not settle what was reported of the first.
-    if scan.status in CLOSING_STATUSES and not duplicate and not tracking.progress.ended:
-        close_on_scan(update, scan.status)
-    _follow(update, command, recorded, state.version + 1, overtaken)
+    follow_recorded(update, command, scan)
     return update.events
 
 
+def follow_recorded(update: CaseUpdate, command: RecordScan, scan: e.ScanRecorded) -> None:
+    before = update.state
+    update.record(scan)
+    scan_version = update.state.version
+    if scan.outcome is Outcome.DUPLICATE or scan.bearing is Bearing.INFORMATIONAL:
+        return
+    if _was_replaced_and_is_moving(update, scan, before) and not _call_off_replacement(update):
+        raise_exception(update, _MOVED_AGAIN, scan.status, scan_version, ())
+        return
+
+    # A second delivery scan, such as a photo's upload, does not settle what was reported of the first.
+    if scan.status in CLOSING_STATUSES and not before.tracking.progress.ended:
+        close_on_scan(update, scan)
+    if scan.outcome is Outcome.EXCEPTION:
+        reading = command.reading
+        if _is_before_a_delivery(before, scan):
+            reading = Reading(facts=_what_outlasts_delivery(reading.facts))
+        raise_exception(update, reading, scan.status, scan_version, tuple(map(unquoted, command.scan.warnings)))
+    elif scan.outcome is Outcome.ROUTINE and _is_the_latest(update, scan):
+        follow_scan(update, scan.status, scan.at)
+
+
 def describe_parcel(update: CaseUpdate, command: DescribeParcel) -> None:
-    if parcel := _learned(update.state.parcel, command.details, update.context.digest):
-        texts = _texts("", command.details.address, update.state.parcel, parcel)
-        update.record(e.ParcelDescribed(at=update.at, parcel=parcel, texts=texts))
+    _check_id(command.shipment_id)
+    known = update.state.parcel
+    parcel = learned_from_list(known, command.details, update.context.digest)
+    if parcel is None:
+        return
+    texts = texts_about("", command.details.address, None, known, parcel)
+    update.record(e.ParcelDescribed(at=update.at, parcel=parcel, texts=texts))
+
+    if parcel.replaces and not known.replaces and not update.state.tracking.scans:
+        usual_day = business_days_on(update, update.policy.deadlines.replace_business_days)
+        set_for_end_of(update, Timer.REPLACEMENT, min(parcel.promised_by or usual_day, usual_day))
+    is_newly_promised = parcel.promised_by != known.promised_by and update.state.case is None
+    if parcel.promised_by and parcel.promised_by >= update.today and is_newly_promised:
+        set_for_end_of(update, Timer.PROMISED_DAY, parcel.promised_by)
 
 
-def _follow(
-    update: CaseUpdate, command: RecordScan, recorded: e.ScanRecorded, scan_version: int, overtaken: bool
-) -> None:
-    facts = command.reading.facts
-    if recorded.outcome is Outcome.EXCEPTION:
-        reading = Reading(facts=_what_outlasts_delivery(facts)) if overtaken else command.reading
-        raise_exception(update, reading, recorded.status, scan_version, tuple(map(unquoted, command.scan.warnings)))
-    elif recorded.outcome is Outcome.ROUTINE and recorded.status is Status.OUT_FOR_DELIVERY:
-        lift_hold(update)
-    elif recorded.outcome is Outcome.ROUTINE and recorded.status is Status.READY_FOR_PICKUP:
-        restart_pickup(update)
-
-
-def _check_room(state: Shipment) -> None:
-    if len(state.tracking.scans) >= MAX_SCANS_PER_SHIPMENT:
-        raise RefusedError(f"This shipment already has {MAX_SCANS_PER_SHIPMENT:,} scans, which is the limit.")
-    if state.shipment_id.startswith(DESK):
+def _check_id(shipment_id: str) -> None:
+    if shipment_id.startswith(DESK):
         raise RefusedError(f"A shipment_id cannot start with {DESK!r}, which is kept for the desk's own notices.")
 
 
-def _outcome(command: RecordScan, overtaken: bool) -> Outcome:
-    if not command.reports_trouble:
-        return Outcome.ROUTINE
-    facts = command.reading.facts
-    return Outcome.STALE if overtaken and not (facts.safety or facts.fraud) else Outcome.EXCEPTION
+def _is_before_a_delivery(before: Shipment, scan: e.ScanRecorded) -> bool:
+    closing = before.tracking.last_closing
+    return closing is not None and closing[:3] > (scan.at, scan.status.rank, scan.digest)
+
+
+def _is_the_latest(update: CaseUpdate, scan: e.ScanRecorded) -> bool:
+    case = update.state.case
+    is_since_the_trouble = case is not None and scan.at >= case.reported_at
+    return is_since_the_trouble and next(update.state.tracking.since(scan.at), None) is None
+
+
+def _was_replaced_and_is_moving(update: CaseUpdate, scan: e.ScanRecorded, before: Shipment) -> bool:
+    state = update.state
+    case, replacement = state.case, state.replacement
+    if case is None or replacement is None or replacement.case_id != case.case_id:
+        return False
+    if scan.outcome is not Outcome.ROUTINE or scan.at <= case.reported_at:
+        return False
+    if before.tracking.progress.ended or scan.progress.returning:
+        return False
+    if scan.status in CLOSING_STATUSES:
+        return scan.status in _TO_THE_CUSTOMER
+    if REPLACED_BUT_MOVING in case.facts.reasons and (state.blocked or state.awaiting):
+        return False  # a person knows already
+    return scan.status in _TO_THE_CUSTOMER or (case.facts.lost and scan.status in ON_THE_MOVE)
+
+
+def _call_off_replacement(update: CaseUpdate) -> bool:
+    """A lost parcel has turned up before dispatch had the replacement, so nobody need be asked."""
+    case, replacement = update.state.case, update.state.replacement
+    assert case
+    assert replacement
+    if not case.facts.lost or replacement.status is not ActionStatus.REQUESTED or case.ending is None:
+        return False
+    withdraw(update, "the parcel turned up")
+    withdraw_action(update, replacement.request.action_id)
+    update.record(e.CaseReopened(at=update.at))
+    return True
 
 
 def _what_outlasts_delivery(facts: Facts) -> Facts:
     kept = Facts(safety=facts.safety, injection=facts.injection)
     return kept.but(address=facts.address) if facts.fraud else kept
-
-
-def _tracked(command: RecordScan, digest: Digest) -> TrackedScan:
-    scan = command.scan
-    is_attempt = command.reading.facts.counts_as_attempt
-    return TrackedScan(
-        at=scan.at,
-        rank=scan.status.rank,
-        digest=digest(_whole(scan)),
-        status=scan.status,
-        note_digest=digest("".join(scan.note.casefold().split())) if scan.note else "",
-        event_digest=digest(scan.event_id) if scan.event_id else None,
-        flagged=scan.flagged_duplicate,
-        is_attempt=is_attempt,
-        attempt_number=(scan.attempt_number or 0) if is_attempt else 0,
-    )
-
-
-def _whole(scan: Scan) -> str:
-    """Stored digests are made of exactly this text: change it, and old scans are no longer known as repeats."""
-    zip_code, carrier = scan.as_written or (scan.zip_code, scan.carrier)
-    return (
-        f"{scan.at.timestamp()}\x1f{scan.status!s}\x1f{scan.note}\x1f{scan.customer_id}\x1f{scan.address}\x1f"
-        f"{zip_code}\x1f{scan.package!s}\x1f{scan.size!s}\x1f{scan.attempt_number}\x1f"
-        f"{scan.flagged_duplicate}\x1f{scan.event_id}\x1f{carrier}"
-    )
-
-
-def _learned(known: Parcel, told: Scan | ShipmentDetails, digest: Digest, is_late: bool = False) -> Parcel | None:
-    """The parcel with these details added, or None if they add nothing. A late scan only fills blanks."""
-    merged = {
-        "customer_id": told.customer_id or known.customer_id,
-        "address_digest": digest(told.address) if told.address else known.address_digest,
-        "zip_code": told.zip_code or known.zip_code,
-        "package": told.package or known.package,
-        "size": told.size or known.size,
-        "carrier": told.carrier or known.carrier,
-    }
-    if is_late:
-        merged |= known.model_dump(exclude_none=True)
-    return None if merged == vars(known) else Parcel.model_validate(merged)
-
-
-def _texts(note: str, address: str | None, known: Parcel, learned: Parcel | None) -> dict[str, str] | None:
-    texts = {"note": note} if note else {}
-    if address and learned and learned.address_digest != known.address_digest:
-        texts["address"] = address
-    return texts or None

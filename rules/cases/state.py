@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
-from playbook.vocabulary import Channel, Oversight, Priority, Resolution, Situation
+from playbook.vocabulary import ActionKind, Channel
 from rules.advice import DecidedBy, Spend
+from rules.cases.phases import DIVERTED, Phase
 from rules.events import ActionRequested, Decided, ExceptionRaised, MessageDrafted
 from rules.facts import NO_FACTS, Facts
-from rules.policy.plan import Disposition, Referral, strongest
-from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, Timer, Verdict
+from rules.policy.plan import PROCEED, Disposition
+from rules.terms import WAITS, ActionStatus, Ending, MessageStatus, Parcel, Timer, WriteOff
 from rules.tracking.history import Tracking
+from rules.work_orders.state import WorkOrder
 
 
 class Case(NamedTuple):
@@ -19,13 +22,15 @@ class Case(NamedTuple):
     opened_at: datetime
     history: int
     reported_at: datetime  # of its latest exception
+    phase: Phase = Phase.ON_ITS_WAY
     facts: Facts = NO_FACTS
     decision: Decided | None = None  # the latest that set or recommended a course
     in_force: Decided | None = None  # the latest that was carried out
+    reasons: tuple[str, ...] = ()  # of every decision that was carried out
+    ready_at: datetime | None = None  # when it reached the pickup point of its present course
     spent: Spend = Spend()
-    trip_allowed: bool = False
-    hold_expired: bool = False
     ending: Ending | None = None
+    write_off: WriteOff | None = None
     closed_at: datetime | None = None
 
     @property
@@ -34,33 +39,15 @@ class Case(NamedTuple):
         return self.decision is not None and self.decision.decided_by in (DecidedBy.CUSTOMER, DecidedBy.PERSON)
 
 
-class WorkOrder(NamedTuple):
-    order_id: str
-    case_id: str | None
-    opened_at: datetime
-    due_at: datetime
-    priority: Priority
-    referrals: tuple[Referral, ...]
-    situation: Situation | None = None
-    recommended: Resolution | None = None
-    assignee: str | None = None
-    snoozed_until: datetime | None = None
-    overdue: bool = False
-    verdict: Verdict | None = None
-    ruled: Resolution | None = None
-    closed_by: str | None = None
-    closed_at: datetime | None = None
-
-    @property
-    def blocking(self) -> bool:
-        return strongest(self.referrals) is Oversight.DECIDES
-
-
 class Action(NamedTuple):
     request: ActionRequested
     version: int  # of the request; dispatch gets it as the sequence number
     case_id: str | None
     status: ActionStatus = ActionStatus.REQUESTED
+
+    @property
+    def stands(self) -> bool:
+        return self.status not in (ActionStatus.REFUSED, ActionStatus.WITHDRAWN)
 
 
 class Message(NamedTuple):
@@ -78,28 +65,63 @@ class Message(NamedTuple):
         return self.status in (MessageStatus.DRAFTED, MessageStatus.QUEUED)
 
 
+class Stall(Enum):
+    NONE = auto()
+    NOTICED = auto()
+    ABANDONED = auto()
+
+
 class Shipment(NamedTuple):
+    # A scan changes the first five fields and no others.
     shipment_id: str
     version: int = 0  # events so far
     tracking: Tracking = Tracking()
     parcel: Parcel = Parcel()
-    stalled: bool = False
+    stall: Stall = Stall.NONE
     revision: int = 0  # rises when something changes that a person deciding the case should have seen
     case: Case | None = None
     awaiting: ExceptionRaised | None = None  # advice for any other exception is late
-    standing: Disposition | None = None
     order: WorkOrder | None = None
     slot: str | None = None  # the locker in which one is reserved
-    last_move: ActionRequested | None = None
+    slot_filled_at: datetime | None = None
+    last_move: ActionRequested | None = None  # what dispatch may be doing with the parcel
     actions: Mapping[str, Action] = MappingProxyType({})
     messages: Mapping[str, Message] = MappingProxyType({})
     message_id: str | None = None  # the one message that still speaks for the case
     timers: Mapping[Timer, datetime] = MappingProxyType({})
     replies: tuple[str, ...] = ()
-    replaced: bool = False
-    credited: float = 0
+    instructed_at: int | None = None  # the version of the latest instruction that went ahead
+    requested_at: int | None = None  # and of one that waits for a person
+    struck: int = 0  # attempts that a person took off the count
     unfit: bool = False
     erased: bool = False
+
+    @property
+    def phase(self) -> Phase:
+        return self.case.phase if self.case else Phase.NO_CASE
+
+    @property
+    def standing(self) -> Disposition | None:
+        """The hold, reroute, return or replacement under way."""
+        case = self.case
+        if case is None or case.phase not in DIVERTED:
+            return None
+        if case.in_force is None or case.in_force.plan.redelivers:
+            return PROCEED  # the carrier's doing, and not ours
+        return case.in_force.plan.disposition
+
+    @property
+    def attempts(self) -> int:
+        return max(0, self.tracking.progress.attempts - self.struck)
+
+    @property
+    def replacement(self) -> Action | None:
+        standing = (action for action in self.actions.values() if action.stands)
+        return next((action for action in standing if action.request.kind is ActionKind.REPLACE), None)
+
+    @property
+    def credited(self) -> float:
+        return sum(action.request.amount for action in self.actions.values() if action.stands)
 
     @property
     def open_case(self) -> Case | None:
@@ -122,9 +144,29 @@ class Shipment(NamedTuple):
         return [action for action in self.actions.values() if action.status is ActionStatus.REQUESTED]
 
     @property
+    def last_news_at(self) -> datetime | None:
+        """When it last moved, or was last given a course."""
+        moved_at = self.tracking.last_moved_at
+        case = self.open_case
+        if case is None:
+            return moved_at
+        decided_at = case.in_force.at if case.in_force else case.opened_at
+        return max(moved_at or decided_at, decided_at)
+
+    @property
+    def quiet_since(self) -> datetime | None:
+        """A stall is counted from here, so that a notice that was closed comes back only after as long again."""
+        news_at, order = self.last_news_at, self.order
+        if news_at and order and order.is_a_stall and order.closed_at:
+            return max(news_at, order.closed_at)
+        return news_at
+
+    @property
     def should_be_moving(self) -> bool:
         """Silence is worth a notice only where no deadline, person or earlier notice already covers it."""
-        progress = self.tracking.progress
-        written_off = self.case is not None and self.case.ending is Ending.REPLACED
-        covered = self.stalled or written_off or self.blocked or bool(self.timers)
-        return progress.status is not None and not progress.ended and not covered
+        progress, case = self.tracking.progress, self.case
+        if self.stall is not Stall.NONE or progress.ended or self.blocked or not WAITS.isdisjoint(self.timers):
+            return False
+        if case is None:
+            return progress.status is not None
+        return case.ending is not Ending.REPLACED and case.write_off is not WriteOff.CANCELLED

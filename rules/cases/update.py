@@ -1,31 +1,48 @@
 """The events of one command, gathered so that each step sees the state that the last one left."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from hashlib import blake2b
 
+from playbook.calendar import local_day
 from playbook.schema import Policy
-from playbook.vocabulary import Package, Resolution, Status, Tier
+from playbook.vocabulary import Package, Tier
 from rules.cases.evolve import evolve
+from rules.cases.phases import Phase, check_move
 from rules.cases.state import Shipment
 from rules.commands import Context
 from rules.events import Event
 from rules.facts import NO_FACTS
 from rules.inputs import Locker
-from rules.policy.plan import Snapshot
+from rules.instructions import Directions
+from rules.policy.local import local_policy
+from rules.policy.plan import Closure, Snapshot
 
 
 @dataclass(slots=True)
 class CaseUpdate:
     state: Shipment
     context: Context
-    policy: Policy
+    house_policy: Policy  # before any merchant's changes or depot's calendar
     at: datetime  # when it happened: a scan's own time, else now
     events: list[Event] = field(default_factory=list)
 
+    @property
+    def policy(self) -> Policy:
+        return local_policy(self.house_policy, self.state.parcel.merchant_id, self.context.depot)
+
+    @property
+    def today(self) -> date:
+        return local_day(self.policy.calendar, self.at)
+
     def record(self, event: Event) -> None:
+        after = evolve(self.state, event)
+        check_move(self.state.phase, after.phase)
         self.events.append(event)
-        self.state = evolve(self.state, event)
+        self.state = after
+
+    def direct(self, directions: Directions) -> None:
+        self.context = replace(self.context, directions=directions)
 
     def new_id(self, kind: str, *parts: object) -> str:
         """Derived and not drawn, so that the same scans give the same ids however often they are run."""
@@ -45,31 +62,48 @@ def snapshot_of(state: Shipment, context: Context, at: datetime) -> Snapshot:
         package=parcel.package or Package.STANDARD,
         size=parcel.size,
         zip_code=parcel.zip_code,
-        attempts=progress.attempts,
+        attempts=state.attempts,
         lockers=tuple(_counting_own_slot(locker, state) for locker in context.lockers),
         delivered=progress.ended,
         standing=None if state.blocked else state.standing,
-        settled=_is_old_news(state) or _is_going_back(state),
-        replaced=state.replaced,
+        settled=_is_old_news(state),
+        replaced=state.replacement is not None,
         credited=state.credited,
         unfit=state.unfit,
-        trip_allowed=bool(case and case.trip_allowed),
-        hold_expired=bool(case and case.hold_expired),
+        trip_allowed=state.phase is Phase.TRIP_REQUESTED,
+        hold_expired=state.phase is Phase.HOLD_EXPIRED,
         blocked=state.blocked,
+        going_back=progress.returning and not progress.ended,
+        earlier_reasons=case.reasons if case else (),
+        knows_access=_knows_access(state, context),
+        carrier=parcel.carrier,
+        merchant_id=parcel.merchant_id,
+        depot=context.depot,
+        incident=context.incident,
+        told_of_incident=_is_told_of(context.incident, state),
+        pickup_by=parcel.pickup_by,
+        value=parcel.value,
+        needs_someone=bool(parcel.signature_required or parcel.amount_due),
     )
 
 
 def _is_old_news(state: Shipment) -> bool:
     """The scan being decided is older than one that the customer or a person has dealt with."""
     case, late = state.open_case, state.awaiting
-    return bool(case and late and case.is_answered and late.at < case.reported_at and late.carried == NO_FACTS)
-
-
-def _is_going_back(state: Shipment) -> bool:
-    case, standing = state.open_case, state.standing
-    if not (case and standing and standing.resolution is Resolution.RETURN_TO_SENDER):
+    if case is None or late is None:
         return False
-    return any(tracked.status is Status.RETURNING and tracked.at >= case.opened_at for tracked in state.tracking.scans)
+    return case.is_answered and late.at < case.reported_at and late.carried == NO_FACTS
+
+
+def _is_told_of(incident: Closure | None, state: Shipment) -> bool:
+    in_force = state.open_case.in_force if state.open_case else None
+    return in_force is not None and in_force.plan.incident_id is not None and in_force.snapshot.incident == incident
+
+
+def _knows_access(state: Shipment, context: Context) -> bool:
+    if not (context.directions.details or context.remembered_details):
+        return False
+    return not any(action.request.has_details and action.stands for action in state.actions.values())
 
 
 def _counting_own_slot(locker: Locker, state: Shipment) -> Locker:

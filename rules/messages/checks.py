@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from playbook.schema import Policy
 from playbook.vocabulary import Channel
 from playbook.wording.phrasebook import ENGLISH, PLACEHOLDER, Phrasebook, languages, phrasebook_for, shipped
-from rules.messages.script import Script, Wording
+from rules.messages.script import Promise, Script, Wording
 from rules.messages.sms import is_gsm, to_gsm
 from rules.messages.templates import template_for
 
@@ -17,6 +17,8 @@ _FEWEST_WORDS = 8
 def can_be_checked(script: Script, policy: Policy) -> bool:
     """A model may write only in a language that has every word list."""
     book = phrasebook_for(policy, script.language)
+    if script.promise is Promise.NOTHING_MORE:  # a bare report leaves nothing to word
+        return False
     return all(book.has(f"checks.{name}") for name in shipped(ENGLISH)["checks"])
 
 

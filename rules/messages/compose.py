@@ -1,21 +1,24 @@
 """Gather what a message says: its sentences, and the names, dates, places and amounts that fill them."""
 
 from collections.abc import Mapping
+from textwrap import shorten
 from types import MappingProxyType
 from typing import NamedTuple
 
+from playbook.reasons import AWAITING_PICKUP
 from playbook.schema import Policy
-from playbook.vocabulary import Channel, Resolution, Step, Tone
+from playbook.vocabulary import Channel, Resolution, Situation, Step, Tone
 from playbook.wording.phrasebook import Phrasebook, phrasebook_for
 from rules.inputs import Customer
 from rules.messages.checks import wording_faults
 from rules.messages.layout import Content, as_email, as_sms, fits
-from rules.messages.script import Cause, Promise, Script, Wording, choices_in
+from rules.messages.script import Cause, Choice, Promise, Script, Wording, choices_in
 from rules.messages.sms import to_gsm
 from rules.messages.templates import template_for
 from rules.policy.plan import Plan, Snapshot
 
 MAX_EMAIL_LENGTH = 4_000
+_LONGEST_PLACE = 100  # of a pickup point, or of the customer's own words for a place
 
 _OUR_FAULT = frozenset({Cause.SCUFFED, Cause.DAMAGED, Cause.DELAYED, Cause.SPOILED, Cause.LOST})
 _IF_NO_ANSWER = {Resolution.RETURN_TO_SENDER: "extras.else_returned", Resolution.REPLACE: "extras.else_replaced"}
@@ -39,6 +42,7 @@ class Occasion(NamedTuple):
     customer: Customer | None
     values: Mapping[str, str] = MappingProxyType({})  # for placeholders that the plan cannot fill: depot_address
     also: tuple[str, ...] = ()  # the keys of further sentences that it must have
+    choices: tuple[Choice, ...] | None = None  # by default, those that go with the plan
 
 
 def compose(occasion: Occasion, policy: Policy, wording: Wording | None = None) -> Letter:
@@ -52,7 +56,7 @@ def compose(occasion: Occasion, policy: Policy, wording: Wording | None = None) 
         values=_values(occasion, book),
         required=_required(occasion),
         courtesies=_courtesies(occasion),
-        choices=choices_in(occasion.plan, script.promise),
+        choices=choices_in(occasion.plan, script.promise) if occasion.choices is None else occasion.choices,
     )
     bodies = dict.fromkeys(Channel, content.template)
     if wording and wording.script == script and not wording_faults(wording, policy):
@@ -100,7 +104,10 @@ def _values(occasion: Occasion, book: Phrasebook) -> dict[str, str]:
         if locker.locker_id == plan.locker_id:
             values["locker_address"] = locker.address
             values["locker_hours"] = locker.operating_hours
-    values.update(occasion.values)
+    if depot := occasion.parcel.depot:
+        values["depot_address"] = depot.address
+        values["depot_hours"] = depot.operating_hours
+    values.update({name: shorten(text, _LONGEST_PLACE, placeholder="...") for name, text in occasion.values.items()})
     return {name: _one_line(value) for name, value in values.items()}
 
 
@@ -120,7 +127,10 @@ def _required(occasion: Occasion) -> tuple[str, ...]:
     plan = occasion.plan
     keys = list(occasion.also)
     if occasion.script.promise is Promise.DEPOT_PICKUP:
-        keys.append("extras.depot_address" if occasion.values.get("depot_address") else "extras.depot_unknown")
+        keys.append("extras.depot_address" if occasion.parcel.depot else "extras.depot_unknown")
+    if plan.reason == AWAITING_PICKUP and occasion.script.promise is Promise.NOTHING_MORE:
+        keys.append("extras.pickup_point" if occasion.values.get("pickup_point") else "extras.pickup_unknown")
+        keys += ["extras.collect_by"] if plan.by else []
     if plan.silence and plan.silence.then in _IF_NO_ANSWER:
         keys.append(_IF_NO_ANSWER[plan.silence.then])
     if plan.credit:
@@ -132,7 +142,7 @@ def _courtesies(occasion: Occasion) -> tuple[str, ...]:
     script, plan, customer = occasion.script, occasion.plan, occasion.customer
     keys = []
     if Step.INSPECT in plan.steps and script.promise is not Promise.INSPECT:
-        keys.append("extras.we_inspect" if script.cause == Cause.DELAYED else "extras.please_inspect")
+        keys.append("extras.we_inspect" if plan.situation is Situation.DELAY else "extras.please_inspect")
     if Step.OFFER_WINDOW in plan.steps:
         keys.append("extras.time_window")
     if customer and customer.active_credit > 0 and script.cause in _OUR_FAULT:

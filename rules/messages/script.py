@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from playbook.reasons import Effect
 from playbook.schema import Policy
-from playbook.vocabulary import Channel, Resolution, Situation, Step, Tone
+from playbook.vocabulary import DELAYS, Channel, Resolution, Situation, Step, Tone
 from playbook.wording.phrasebook import ENGLISH, phrasebook_for
 from rules.facts import AddressProblem, Facts
 from rules.inputs import Customer
@@ -29,6 +30,9 @@ class Cause(StrEnum):
     ANSWERED = "answered"
     NO_ANSWER = "no_answer"
     NOT_COLLECTED = "not_collected"
+    ARRANGED = "arranged"
+    READY_FOR_PICKUP = "ready_for_pickup"
+    PROMISE_MISSED = "promise_missed"
 
 
 class Promise(StrEnum):
@@ -46,6 +50,24 @@ class Promise(StrEnum):
     REPLACE = "replace"
     RETURN = "return"
     INSPECT = "inspect"
+    CONFIRMED = "confirmed"
+    NOTED = "noted"
+    ON_ITS_WAY = "on_its_way"
+    ASK_DAY = "ask_day"
+    LOOKING = "looking"
+    CARRIER_DAY = "carrier_day"
+    ASK_CARRIER = "ask_carrier"
+    NOTHING_MORE = "nothing_more"  # what happened is all that there is to say
+
+    @property
+    def is_about_the_day(self) -> bool:
+        """It is worth nothing once the parcel has moved on."""
+        return self in _ABOUT_THE_DAY
+
+
+_ABOUT_THE_DAY = frozenset(
+    {Promise.REDELIVER, Promise.ESTIMATE, Promise.NO_ESTIMATE, Promise.CARRIER_DAY, Promise.NOTHING_MORE}
+)
 
 
 class Choice(StrEnum):
@@ -98,11 +120,7 @@ _CAUSES = {
     Situation.PERISHABLE_UNKNOWN_DELAY: Cause.DELAYED,
     Situation.LOST: Cause.LOST,
 }
-_QUESTIONS: dict[str, Promise] = {
-    Cause.NO_ACCESS: Promise.ASK_ACCESS,
-    Cause.MISSED: Promise.ASK_ACCESS,
-    Cause.DAMAGED: Promise.ASK_DAMAGE,
-}
+_QUESTIONS = {Cause.MISSED: Promise.ASK_ACCESS, Cause.DAMAGED: Promise.ASK_DAMAGE, Cause.DELAYED: Promise.ASK_DAY}
 _PROMISES = {
     Resolution.REROUTE_TO_LOCKER: Promise.LOCKER,
     Resolution.REPLACE: Promise.REPLACE,
@@ -114,10 +132,10 @@ def script_for(
     plan: Plan, facts: Facts, tone: Tone, channel: Channel, cause: str | None = None, language: str = ENGLISH
 ) -> Script | None:
     """None where there is nothing to tell the customer."""
-    if plan.carries_on or (facts.injection and plan.holds):
+    if plan.carries_on or not plan.tells_customer or (facts.injection and plan.holds):
         return None
     cause = cause or _cause(plan, facts)
-    promise = _promise(plan, facts, cause)
+    promise = _promise(plan, facts)
     return Script(cause, promise, tone, channel, language) if promise else None
 
 
@@ -152,8 +170,10 @@ def open_channels(customer: Customer | None, opted_out: bool, policy: Policy) ->
     return [channel for channel, is_open in reaches.items() if is_open]
 
 
-def _cause(plan: Plan, facts: Facts) -> Cause:
+def _cause(plan: Plan, facts: Facts) -> str:
     cause = _CAUSES.get(plan.situation, Cause.PROBLEM)
+    if plan.wording and cause is not Cause.SPOILED:
+        return plan.wording
     if cause is Cause.MISSED and facts.no_access:
         return Cause.NO_ACCESS
     if cause is Cause.ADDRESS and facts.address is AddressProblem.UNIT_MISSING:
@@ -161,15 +181,21 @@ def _cause(plan: Plan, facts: Facts) -> Cause:
     return cause
 
 
-def _promise(plan: Plan, facts: Facts, cause: str) -> Promise | None:
+def _promise(plan: Plan, facts: Facts) -> Promise | None:
+    if plan.untaken:
+        return Promise.CARRIER_DAY if plan.by else Promise.ASK_CARRIER
+    if Effect.NO_ACTION in plan.effects:
+        return Promise.NOTHING_MORE
     if plan.resolution is Resolution.PROCEED:
         return Promise.INSPECT if Step.INSPECT in plan.steps else None
     if plan.resolution is not Resolution.RESCHEDULE:
         return _PROMISES[plan.resolution]
     if plan.asks and plan.silence:
-        return _QUESTIONS.get(cause, Promise.ASK_ADDRESS)
+        return _QUESTIONS.get(_CAUSES.get(plan.situation, Cause.PROBLEM), Promise.ASK_ADDRESS)
     if plan.holds:
         return Promise.DEPOT_PICKUP if plan.awaits_pickup else Promise.CHECKING
-    if cause == Cause.DELAYED:
-        return Promise.NO_ESTIMATE if facts.delay_hours is None else Promise.ESTIMATE
-    return Promise.REDELIVER
+    if plan.by is None:
+        return Promise.NO_ESTIMATE
+    if Effect.ASKED_FOR in plan.effects:
+        return Promise.CONFIRMED
+    return Promise.ESTIMATE if plan.situation in DELAYS else Promise.REDELIVER

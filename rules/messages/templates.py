@@ -2,7 +2,7 @@
 
 from playbook.schema import Policy
 from playbook.wording.phrasebook import ENGLISH, phrasebook_for, shipped
-from rules.messages.script import Choice, Script
+from rules.messages.script import Choice, Promise, Script
 
 OPT_OUT = str(shipped(ENGLISH)["frame"]["opt_out"])
 CHOICES = {choice: str(shipped(ENGLISH)["choices"][choice]) for choice in Choice}
@@ -12,5 +12,7 @@ def template_for(script: Script, policy: Policy) -> str:
     """What happened and what comes next, with placeholders."""
     book = phrasebook_for(policy, script.language)
     happened = book.template(f"happened.{script.cause}", script.tone)
+    if script.promise is Promise.NOTHING_MORE:
+        return happened
     promised = book.template(f"promised.{script.promise}", script.tone)
     return f"{happened} {promised}"

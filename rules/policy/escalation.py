@@ -4,6 +4,7 @@ from playbook.schema import Policy, PriorityRule, Trigger
 from playbook.vocabulary import Concern, Oversight, Priority
 from rules.facts import Damage, Facts, Refusal
 from rules.policy.plan import Referral, Snapshot
+from rules.policy.rows import own_rows
 
 # Triggers that come from how a case was handled and not from a row of the policy.
 DOUBT = Referral(trigger="doubt", person=Oversight.DECIDES, clause="T8")
@@ -26,11 +27,22 @@ UNCLEAR_ANSWER = Referral(trigger="unclear_answer", person=Oversight.DECIDES)
 CUSTOMER_WROTE = Referral(trigger="customer_wrote", person=Oversight.FOLLOWS_UP)
 STALLED = Referral(trigger="stalled", person=Oversight.FOLLOWS_UP, clause="D4")
 JOB_FAILED = Referral(trigger="job_failed", person=Oversight.DECIDES)
+COSTLY_REPLACEMENT = Referral(trigger="costly_replacement", person=Oversight.DECIDES, clause="T9")
+CARRIER_CANNOT = Referral(trigger="carrier_cannot", person=Oversight.TOLD)
+CUSTOMER_ASKED = Referral(trigger="customer_asked", person=Oversight.DECIDES, clause="I1")
+CANNOT_BE_LEFT = Referral(trigger="cannot_be_left", person=Oversight.FOLLOWS_UP, clause="I2")
+HOLD_OVERDUE = Referral(trigger="hold_overdue", person=Oversight.DECIDES, clause="D3")
+NEVER_ARRIVED = Referral(trigger="never_reached_locker", person=Oversight.TOLD, clause="D2")
+NOT_COLLECTED = Referral(trigger="not_collected", person=Oversight.FOLLOWS_UP)
+PROMISE_MISSED = Referral(trigger="promise_missed", person=Oversight.TOLD, clause="D6")
+REPLACEMENT_LATE = Referral(trigger="replacement_late", person=Oversight.TOLD)
+REPLACEMENT_WENT = Referral(trigger="replacement_went", person=Oversight.DECIDES)
+DRIVER_PATTERN = Referral(trigger="driver_pattern", person=Oversight.TOLD, clause="N2")
 
-OUTLASTS_DELIVERY = frozenset({"safety", "safety_delivered", POSSIBLE_FRAUD.trigger})
+OUTLASTS_DELIVERY = frozenset({"safety", "safety_delivered", POSSIBLE_FRAUD.trigger, REPLACEMENT_WENT.trigger})
 
 
-def concerns_of(facts: Facts) -> set[Concern]:
+def concerns_of(facts: Facts, parcel: Snapshot, policy: Policy) -> set[Concern]:
     present = {
         Concern.SAFETY: facts.safety,
         Concern.FRAUD: facts.fraud,
@@ -40,17 +52,18 @@ def concerns_of(facts: Facts) -> set[Concern]:
         Concern.REFUSAL: facts.refusal is not Refusal.NONE,
         Concern.NOT_ORDERED: facts.refusal is Refusal.NOT_ORDERED,
     }
-    return {concern for concern, is_present in present.items() if is_present}
+    of_own_rows = {concern for row in own_rows(facts, parcel.package, policy).values() for concern in row.concerns}
+    return of_own_rows | {concern for concern, is_present in present.items() if is_present}
 
 
 def priority_of(facts: Facts, parcel: Snapshot, policy: Policy) -> Priority:
-    concerns = concerns_of(facts)
+    concerns = concerns_of(facts, parcel, policy)
     matching = (priority for priority, rule in policy.priorities.items() if _matches(rule, concerns, parcel))
     return min(matching, default=Priority.P4)
 
 
 def triggered_referrals(facts: Facts, parcel: Snapshot, policy: Policy) -> list[Referral]:
-    concerns = concerns_of(facts)
+    concerns = concerns_of(facts, parcel, policy)
     return [
         Referral(trigger=name, person=trigger.person, clause=trigger.clause)
         for name, trigger in policy.triggers.items()

@@ -2,7 +2,10 @@
 
 from playbook.schema import Policy
 from rules.inputs import Locker
-from rules.policy.plan import LockerVerdict, Snapshot
+from rules.normalise.postcodes import areas_of
+from rules.policy.plan import LockerVerdict, Plan, Snapshot
+
+MOST_STORED = 8
 
 
 def consider_lockers(parcel: Snapshot, policy: Policy) -> tuple[LockerVerdict, ...]:
@@ -15,6 +18,28 @@ def first_eligible(verdicts: tuple[LockerVerdict, ...]) -> str | None:
     return next((verdict.locker_id for verdict in verdicts if verdict.eligible), None)
 
 
+def needs_someone(parcel: Snapshot, policy: Policy) -> bool:
+    """To sign or to pay, by the shipments list or by why an attempt failed."""
+    reasons = (policy.reasons.get(name) for name in parcel.earlier_reasons)
+    return parcel.needs_someone or any(reason and reason.needs_someone for reason in reasons)
+
+
+def shortlisted(plan: Plan, parcel: Snapshot, policy: Policy) -> tuple[Plan, Snapshot]:
+    """What is stored of a zip's lockers: the one chosen, then those that could take the parcel, then the nearest."""
+    if len(parcel.lockers) <= MOST_STORED and not any(locker.serves_zips for locker in parcel.lockers):
+        return plan, parcel
+    verdicts = consider_lockers(parcel, policy)
+    ranked = sorted(verdicts, key=lambda verdict: (verdict.locker_id != plan.locker_id, not verdict.eligible))
+    kept = {verdict.locker_id for verdict in ranked[:MOST_STORED]}
+    lockers = tuple(
+        locker.but(serves_zips=tuple(each for each in locker.serves_zips if each in areas_of(parcel.zip_code)))
+        for locker in parcel.lockers
+        if locker.locker_id in kept
+    )
+    plan = plan.but(lockers=tuple(verdict for verdict in plan.lockers if verdict.locker_id in kept))
+    return plan, parcel.but(lockers=lockers)
+
+
 def _verdict(locker: Locker, parcel: Snapshot, policy: Policy) -> LockerVerdict:
     obstacle = _obstacle(locker, parcel, policy)
     nearness = "is in" if locker.zip_code == parcel.zip_code else "serves"
@@ -23,8 +48,10 @@ def _verdict(locker: Locker, parcel: Snapshot, policy: Policy) -> LockerVerdict:
 
 
 def _obstacle(locker: Locker, parcel: Snapshot, policy: Policy) -> str | None:
-    if parcel.zip_code not in (locker.zip_code, *locker.serves_zips):
+    if locker.zip_code != parcel.zip_code and set(locker.serves_zips).isdisjoint(areas_of(parcel.zip_code)):
         return "does not serve the delivery zip"
+    if needs_someone(parcel, policy):
+        return "cannot take a signature or a payment"
     if parcel.size is None:
         return "the parcel's size is unknown"
     if parcel.size.rank > locker.max_package_size.rank:

@@ -3,10 +3,20 @@
 from datetime import date, datetime
 from typing import Literal
 
+from playbook.reasons import AWAITING_PICKUP, UNEXPLAINED, Effect
 from playbook.rows import Silence
-from playbook.vocabulary import Oversight, Package, Priority, Resolution, Situation, Size, Step, Tier
+from playbook.vocabulary import ActionKind, Oversight, Package, Priority, Resolution, Situation, Size, Step, Tier
 from rules.frozen import Frozen
-from rules.inputs import Locker
+from rules.inputs import Depot, Locker
+
+_ACTIONS = {
+    Resolution.RESCHEDULE: ActionKind.REDELIVER,
+    Resolution.REROUTE_TO_LOCKER: ActionKind.REROUTE,
+    Resolution.REPLACE: ActionKind.REPLACE,
+    Resolution.RETURN_TO_SENDER: ActionKind.RETURN,
+    Resolution.PROCEED: None,
+    Resolution.NOT_APPLICABLE: None,
+}
 
 
 class Disposition(Frozen):
@@ -28,10 +38,22 @@ class Disposition(Frozen):
     def redelivers(self) -> bool:
         return self.resolution is Resolution.RESCHEDULE and not self.holds
 
+    @property
+    def action(self) -> ActionKind | None:
+        return ActionKind.HOLD if self.holds else _ACTIONS[self.resolution]
+
 
 HOLD = Disposition(resolution=Resolution.RESCHEDULE, steps=(Step.HOLD_AT_DEPOT,))
 PROCEED = Disposition(resolution=Resolution.PROCEED)
 REDELIVER = Disposition(resolution=Resolution.RESCHEDULE)
+
+
+class Closure(Frozen):
+    """An incident, as it bears on one parcel in its scope."""
+
+    incident_id: str
+    reason: str
+    until: date
 
 
 class Snapshot(Frozen):
@@ -54,6 +76,18 @@ class Snapshot(Frozen):
     trip_allowed: bool = False  # the customer or a person has asked for another attempt
     hold_expired: bool = False
     blocked: bool = False  # a person has yet to decide an earlier matter
+    going_back: bool = False
+    return_asked: bool = False  # by the recipient or the sender
+    earlier_reasons: tuple[str, ...] = ()  # of this case's decisions
+    knows_access: bool = False  # details are on file that no driver has had with this parcel
+    carrier: str | None = None
+    merchant_id: str | None = None
+    depot: Depot | None = None
+    incident: Closure | None = None
+    told_of_incident: bool = False  # as it now stands
+    pickup_by: date | None = None
+    value: float | None = None
+    needs_someone: bool = False  # to sign or to pay
 
 
 class Referral(Frozen):
@@ -76,6 +110,7 @@ class LockerVerdict(Frozen):
 
 class Plan(Disposition):
     situation: Situation
+    reason: str = UNEXPLAINED
     priority: Priority
     referrals: tuple[Referral, ...] = ()
     clauses: tuple[str, ...] = ()
@@ -85,6 +120,17 @@ class Plan(Disposition):
     silence: Silence | None = None
     unfit: bool = False
     carries_on: bool = False  # the standing course is kept, so there is nothing new to do or say
+    effects: tuple[Effect, ...] = ()
+    untaken: ActionKind | None = None  # what dispatch would have been asked, if the carrier took it
+    incident_id: str | None = None
+    wording: str | None = None  # the reason's own key under `happened`
+    tells_customer: bool = True
+
+    def heading(self, disposition: Disposition) -> "Plan":
+        silence = self.silence if disposition.asks else None
+        return self.but(
+            resolution=disposition.resolution, steps=disposition.steps, locker_id=disposition.locker_id, silence=silence
+        )
 
     @property
     def disposition(self) -> Disposition:
@@ -119,7 +165,9 @@ class Plan(Disposition):
 
     @property
     def awaits_pickup(self) -> bool:
-        at_the_depot = self.holds and self.situation is Situation.LAST_ATTEMPT_NO_LOCKER
+        at_the_depot = (
+            self.holds and self.situation is Situation.LAST_ATTEMPT_NO_LOCKER and self.reason != AWAITING_PICKUP
+        )
         return at_the_depot or self.resolution is Resolution.REROUTE_TO_LOCKER
 
     def referring(self, *referrals: Referral) -> "Plan":

@@ -16,7 +16,7 @@ def damage_of(facts: Facts, parcel: Snapshot, policy: Policy) -> Damage:
 
 
 def situations_of(facts: Facts, parcel: Snapshot, policy: Policy) -> list[Situation]:
-    """Every situation that applies. The first gives the resolution."""
+    """Every situation that applies, in order of precedence."""
     damage = damage_of(facts, parcel, policy)
     if parcel.delivered:
         return _once_delivered(facts, damage)
@@ -30,14 +30,15 @@ def situations_of(facts: Facts, parcel: Snapshot, policy: Policy) -> list[Situat
         "delay": _delay(facts, parcel, policy) if facts.delayed else None,
     }
     found = [situation for family in policy.triage.precedence if (situation := by_family[family])]
-    if facts.no_access and found[0] in (Situation.FIRST_ATTEMPT, Situation.SECOND_ATTEMPT):
+    another_trip = found[:1] in ([Situation.FIRST_ATTEMPT], [Situation.SECOND_ATTEMPT])
+    if facts.no_access and another_trip and not parcel.knows_access:
         found.append(Situation.NO_ACCESS)
     rest = {
         Situation.MISDELIVERED: facts.misdelivered,
         Situation.MINOR_DAMAGE: damage is Damage.MINOR,
         Situation.SAFETY: facts.safety,
     }
-    return found + [situation for situation, applies in rest.items() if applies] or [Situation.UNPLACED]
+    return found + [situation for situation, applies in rest.items() if applies]
 
 
 def _once_delivered(facts: Facts, damage: Damage) -> list[Situation]:
@@ -49,7 +50,7 @@ def _once_delivered(facts: Facts, damage: Damage) -> list[Situation]:
         Situation.MINOR_DAMAGE: damage is Damage.MINOR,
         Situation.SAFETY_DELIVERED: facts.safety,
     }
-    return [situation for situation, applies in applying.items() if applies] or [Situation.AFTER_DELIVERY]
+    return [situation for situation, applies in applying.items() if applies]
 
 
 def _refusal(facts: Facts) -> Situation | None:
@@ -91,6 +92,6 @@ def _delay(facts: Facts, parcel: Snapshot, policy: Policy) -> Situation:
     if parcel.package is not Package.PERISHABLE:
         return Situation.DELAY
     if facts.delay_hours is None:
-        return Situation.PERISHABLE_UNKNOWN_DELAY
+        return Situation.PERISHABLE_LONG_DELAY if facts.day else Situation.PERISHABLE_UNKNOWN_DELAY
     too_long = facts.delay_hours >= policy.triage.perishable_delay_hours
     return Situation.PERISHABLE_LONG_DELAY if too_long else Situation.DELAY

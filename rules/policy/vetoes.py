@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from playbook.reasons import Effect
 from playbook.schema import Policy
-from playbook.vocabulary import Oversight, Resolution, Veto
+from playbook.vocabulary import Oversight, Package, Resolution, Veto
 from rules.facts import Damage, Facts, Refusal
 from rules.inputs import Customer
-from rules.policy.lockers import consider_lockers
+from rules.policy.lockers import consider_lockers, needs_someone
 from rules.policy.plan import Disposition, Referral, Snapshot
+from rules.policy.rows import own_rows
 from rules.policy.situations import damage_of
 
 _MOVES = frozenset({Resolution.RESCHEDULE, Resolution.REROUTE_TO_LOCKER, Resolution.RETURN_TO_SENDER})
@@ -19,6 +21,12 @@ def broken_vetoes(disposition: Disposition, facts: Facts, parcel: Snapshot, poli
 
 def veto_referral(veto: Veto, policy: Policy) -> Referral:
     return Referral(trigger=f"veto_{veto}", person=Oversight.DECIDES, clause=policy.vetoes[veto].clause)
+
+
+def may_be_left(parcel: Snapshot, policy: Policy) -> bool:
+    """In a safe place or with a neighbour."""
+    is_valuable = (parcel.value or 0) > policy.instructions.leave_up_to_value
+    return not (needs_someone(parcel, policy) or is_valuable or parcel.package is Package.PERISHABLE)
 
 
 def may_text(customer: Customer, opted_out: bool, policy: Policy) -> bool:
@@ -38,8 +46,11 @@ def _checks(disposition: Disposition, facts: Facts, parcel: Snapshot, policy: Po
         unfit and (disposition.redelivers or reroutes or _left_to_arrive(disposition, parcel)),
     )
 
-    out_of_attempts = parcel.attempts >= policy.triage.max_attempts and not parcel.trip_allowed
-    may_return = facts.refusal is not Refusal.NONE or parcel.hold_expired
+    own = own_rows(facts, parcel.package, policy).values()
+    trip_allowed = parcel.trip_allowed or any(Effect.ASKED_FOR in row.effects for row in own)
+    out_of_attempts = parcel.attempts >= policy.triage.max_attempts and not trip_allowed
+    return_asked = parcel.return_asked or any(row.resolution is Resolution.RETURN_TO_SENDER for row in own)
+    may_return = facts.refusal is not Refusal.NONE or parcel.hold_expired or parcel.going_back or return_asked
     groundless_return = resolution is Resolution.RETURN_TO_SENDER and not may_return
     yield Veto.NO_GROUNDS, groundless_return or (disposition.redelivers and out_of_attempts)
 

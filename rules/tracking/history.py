@@ -1,19 +1,26 @@
-"""A shipment's scans in one total order. Status and attempts come from that order, so arrival cannot matter."""
+"""A parcel's scans in one total order. Status and attempts come from that order, so arrival cannot matter."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from functools import partial, reduce
-from operator import attrgetter
+from enum import IntEnum
 from typing import NamedTuple
 
-from playbook.schema import Triage
-from playbook.vocabulary import CLOSING_STATUSES, EXCEPTION_STATUSES, Status
+from playbook.calendar import local_day
+from playbook.schema import Policy
+from playbook.vocabulary import CLOSING_STATUSES, Status
+from rules.normalise.limits import MAX_ATTEMPT
 
 MAX_SCANS_PER_SHIPMENT = 10_000
 
-_TURNING_POINTS = CLOSING_STATUSES | EXCEPTION_STATUSES | {Status.PICKED_UP}
-_status = attrgetter("status")
+
+class Bearing(IntEnum):
+    """What a scan's reason means for where the parcel stands."""
+
+    PLAIN = 0
+    ATTEMPT = 1  # a doorstep attempt failed
+    INFORMATIONAL = 2  # it changes nothing
+    RETURNING = 3
 
 
 class TrackedScan(NamedTuple):
@@ -26,7 +33,7 @@ class TrackedScan(NamedTuple):
     note_digest: str
     event_digest: str | None
     flagged: bool
-    is_attempt: bool
+    bearing: Bearing
     attempt_number: int
 
 
@@ -37,6 +44,7 @@ class Progress(NamedTuple):
     own_attempts: int = 0
     feed_attempts: int = 0
     last_attempt_at: datetime | None = None
+    returning: bool = False
 
     @property
     def attempts(self) -> int:
@@ -50,91 +58,141 @@ class Progress(NamedTuple):
 class Tracking(NamedTuple):
     scans: tuple[TrackedScan, ...] = ()
     progress: Progress = Progress()
-    # The marks' digests again, flat, so that one is found among thousands without a loop in Python.
+    last_closing: TrackedScan | None = None
+    # The scans' event digests again, flat, so that one is found among thousands without a loop in Python.
     event_digests: tuple[str, ...] = ()
-    note_digests: tuple[str, ...] = ()
 
     def place_of(self, tracked: TrackedScan) -> int:
-        return bisect_left(self.scans, tracked[:3])
+        scans = self.scans
+        if not scans or tracked.at > scans[-1].at:
+            return len(scans)
+        return bisect_left(scans, tracked[:3])
 
     def holds(self, tracked: TrackedScan, place: int) -> bool:
         return place < len(self.scans) and self.scans[place].digest == tracked.digest
 
     def with_scan(self, tracked: TrackedScan, progress: Progress) -> "Tracking":
+        scans, _, last_closing, event_digests = self
         place = self.place_of(tracked)
-        scans = (*self.scans[:place], tracked, *self.scans[place:])
-        event_digests = (*self.event_digests, tracked.event_digest) if tracked.event_digest else self.event_digests
-        return Tracking(scans, progress, event_digests, (*self.note_digests, tracked.note_digest))
+        if tracked.status in CLOSING_STATUSES and not self.is_overtaken(tracked):
+            last_closing = tracked
+        if tracked.event_digest:
+            event_digests += (tracked.event_digest,)
+        return Tracking(scans[:place] + (tracked,) + scans[place:], progress, last_closing, event_digests)  # noqa: RUF005
+
+    def is_overtaken(self, tracked: TrackedScan) -> bool:
+        """Whether a known delivery or return comes after it."""
+        return self.last_closing is not None and self.last_closing[:3] > tracked[:3]
+
+    def since(self, moment: datetime) -> Iterator[TrackedScan]:
+        """The later scans that say where the parcel is, newest first."""
+        for tracked in reversed(self.scans):
+            if tracked.at <= moment:
+                return
+            if tracked.bearing is not Bearing.INFORMATIONAL:
+                yield tracked
+
+    @property
+    def last_moved_at(self) -> datetime | None:
+        for tracked in reversed(self.scans):
+            if tracked.bearing is not Bearing.INFORMATIONAL:
+                return tracked.at
+        return self.scans[0].at if self.scans else None
 
 
-def is_duplicate(tracking: Tracking, tracked: TrackedScan, place: int, triage: Triage) -> bool:
+def is_duplicate(tracking: Tracking, tracked: TrackedScan, place: int, policy: Policy) -> bool:
+    scans = tracking.scans
     if tracked.event_digest and tracked.event_digest in tracking.event_digests:
         return True
-    if not tracked.flagged and tracked.note_digest not in tracking.note_digests:
-        return False
-    return _repeats_any(tracked, _before(tracking.scans, place), triage) or _repeats_any(
-        tracked, tracking.scans[place:], triage
-    )
+    if place and _repeats_any(tracked, _before(scans, place), policy):
+        return True
+    return place < len(scans) and _repeats_any(tracked, map(scans.__getitem__, range(place, len(scans))), policy)
 
 
-def is_overtaken(tracking: Tracking, place: int) -> bool:
-    """Whether a known delivery or return comes after this place."""
-    return not CLOSING_STATUSES.isdisjoint(map(_status, tracking.scans[place:]))
-
-
-def progress_with(tracking: Tracking, tracked: TrackedScan, place: int, duplicate: bool, triage: Triage) -> Progress:
+def progress_with(tracking: Tracking, tracked: TrackedScan, place: int, duplicate: bool, policy: Policy) -> Progress:
     if place == len(tracking.scans):
-        return tracking.progress if duplicate else _advance(tracking.progress, tracked, triage)
-    longer = tracking.with_scan(tracked, tracking.progress)
-    is_new_id = tracked.event_digest not in tracking.event_digests
-    if tracked.status not in _TURNING_POINTS and is_new_id and _ends_with_an_original(longer, triage):
-        return tracking.progress  # the parcel only passed through, and a later scan says where it is
-    return reduce(partial(_advance, triage=triage), _originals(longer.scans, triage), Progress())
+        return tracking.progress if duplicate else _advance(tracking.progress, tracked, policy)
+    if not duplicate and _only_passes_through(tracking, tracked, policy):
+        return tracking.progress
+
+    progress = Progress()
+    for original in _originals(tracking.with_scan(tracked, progress).scans, policy):
+        progress = _advance(progress, original, policy)
+    return progress
 
 
-def _ends_with_an_original(tracking: Tracking, triage: Triage) -> bool:
-    last = tracking.scans[-1]
+def _only_passes_through(tracking: Tracking, late: TrackedScan, policy: Policy) -> bool:
+    """A later scan says where the parcel is, and this one cannot change the count of attempts."""
+    progress, scans = tracking.progress, tracking.scans
+    last = scans[-1]
+    if late.status in CLOSING_STATUSES or late.bearing is Bearing.RETURNING:
+        return False
+    if late.status is Status.PICKED_UP and tracking.last_closing:
+        return False
+    counts = late.bearing is Bearing.ATTEMPT or (late.status is Status.OUT_FOR_DELIVERY and progress.attempts)
+    if counts and (progress.own_attempts < MAX_ATTEMPT or late.attempt_number > progress.feed_attempts):
+        return False
+    if last.bearing is Bearing.INFORMATIONAL:
+        return False
     if last.event_digest and tracking.event_digests.count(last.event_digest) > 1:
         return False
-    is_alone = not last.flagged and tracking.note_digests.count(last.note_digest) == 1
-    return is_alone or not _repeats_any(last, _before(tracking.scans, len(tracking.scans) - 1), triage)
+    return not _repeats_any(last, _before(scans, len(scans) - 1), policy)
 
 
-def _originals(scans: Iterable[TrackedScan], triage: Triage) -> Iterator[TrackedScan]:
+def _originals(scans: tuple[TrackedScan, ...], policy: Policy) -> Iterator[TrackedScan]:
     """Those that repeat no earlier one."""
     ids: set[str | None] = set()
-    latest: dict[Status | tuple[Status, str], TrackedScan] = {}
-    for tracked in scans:
-        alike = latest.get(tracked.status if tracked.flagged else (tracked.status, tracked.note_digest))
-        if not (tracked.event_digest and tracked.event_digest in ids) and not (
-            alike and _repeats_any(tracked, [alike], triage)
-        ):
+    for place, tracked in enumerate(scans):
+        is_known = tracked.event_digest is not None and tracked.event_digest in ids
+        if not is_known and not _repeats_any(tracked, _before(scans, place), policy):
             yield tracked
         ids.add(tracked.event_digest)
-        latest[tracked.status] = latest[tracked.status, tracked.note_digest] = tracked
 
 
 def _before(scans: tuple[TrackedScan, ...], place: int) -> Iterator[TrackedScan]:
     return map(scans.__getitem__, range(place - 1, -1, -1))
 
 
-def _repeats_any(tracked: TrackedScan, nearest_first: Iterable[TrackedScan], triage: Triage) -> bool:
-    minutes = triage.duplicate_minutes
-    reach = 60 * (max(minutes, triage.flagged_duplicate_hours * 60) if tracked.flagged else minutes)
+def _repeats_any(tracked: TrackedScan, nearest_first: Iterable[TrackedScan], policy: Policy) -> bool:
+    triage = policy.triage
+    reach = triage.duplicate_minutes * 60
+    if tracked.flagged:
+        reach = max(reach, triage.flagged_duplicate_hours * 3_600)
+    may_be_restamped = tracked.bearing is Bearing.ATTEMPT
+
     for other in nearest_first:
-        if abs(other.at - tracked.at).total_seconds() > reach:
-            break
-        if other.status is tracked.status and (tracked.flagged or other.note_digest == tracked.note_digest):
+        is_near = abs(other.at - tracked.at).total_seconds() <= reach
+        if may_be_restamped:
+            is_same_day = local_day(policy.calendar, other.at) == local_day(policy.calendar, tracked.at)
+            may_be_restamped = is_same_day and other.status is not Status.OUT_FOR_DELIVERY
+        if not is_near and not may_be_restamped:
+            return False
+        if other.status is not tracked.status:
+            continue
+        says_the_same = other.note_digest == tracked.note_digest
+        if is_near and (tracked.flagged or says_the_same):
+            return True
+        earlier, later = sorted((other, tracked))
+        is_the_same_attempt = may_be_restamped and says_the_same and other.bearing is Bearing.ATTEMPT
+        if is_the_same_attempt and later.attempt_number <= earlier.attempt_number:
             return True
     return False
 
 
-def _advance(progress: Progress, tracked: TrackedScan, triage: Triage) -> Progress:
-    status, own, feed, last_attempt_at = progress
-    if status in CLOSING_STATUSES and tracked.status not in CLOSING_STATUSES:
+def _advance(progress: Progress, tracked: TrackedScan, policy: Policy) -> Progress:
+    status, own, feed, last_attempt_at, returning = progress
+    closes = tracked.status in CLOSING_STATUSES
+    if status in CLOSING_STATUSES and not closes:
         return Progress(tracked.status) if tracked.status is Status.PICKED_UP else progress
-    if tracked.is_attempt:
+    if tracked.bearing is Bearing.INFORMATIONAL:
+        return progress if status else Progress(Status.SCANNED)
+
+    returning = returning or tracked.bearing is Bearing.RETURNING
+    if returning:
+        return Progress(Status.RETURNED if closes else Status.RETURNING, own, feed, last_attempt_at, True)
+    if tracked.bearing is Bearing.ATTEMPT:
         feed = max(feed, tracked.attempt_number)
-        if last_attempt_at is None or tracked.at - last_attempt_at > timedelta(minutes=triage.attempt_gap_minutes):
+        gap = timedelta(minutes=policy.triage.attempt_gap_minutes)
+        if own < MAX_ATTEMPT and (last_attempt_at is None or tracked.at - last_attempt_at > gap):
             own, last_attempt_at = own + 1, tracked.at
     return Progress(tracked.status, own, feed, last_attempt_at)

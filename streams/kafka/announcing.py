@@ -13,6 +13,7 @@ from streams.kafka.cluster import Topic
 from streams.kafka.sender import Outgoing
 
 CONTENT_TYPE = "application/cloudevents+json"
+_NEAREST_KIND = {"depots": "lockers"}
 
 # A cause quotes the offending value, and in a row whose columns have slipped that can be a name or a phone number.
 _QUOTED_VALUE = re.compile(r' ".*"(?= )', re.DOTALL)
@@ -31,7 +32,8 @@ def announce_rejection(source: str, stored: StoredRejection) -> Announcement:
     record = records.InputRejected(
         rejection_id=stored.rejection_id,
         shipment_id=stored.shipment_id,
-        kind=stored.kind,
+        kind=_NEAREST_KIND.get(stored.kind, stored.kind),
+        input=stored.kind,
         source=stored.source,
         place=stored.place,
         cause=_QUOTED_VALUE.sub("", stored.cause),
@@ -81,6 +83,11 @@ def _decision(shipment_id: str, event: e.Decided) -> records.DecisionMade:
         clauses=plan.clauses,
         decided_by=event.decided_by,
         policy_version=event.policy_version,
+        reason=plan.reason,
+        carrier=event.snapshot.carrier,
+        merchant_id=event.snapshot.merchant_id,
+        depot_id=event.snapshot.depot.depot_id if event.snapshot.depot else None,
+        incident_id=plan.incident_id,
     )
 
 
@@ -94,6 +101,11 @@ def _action(shipment_id: str, event: e.ActionRequested) -> records.ActionRequest
         locker_id=event.locker_id,
         by=event.by,
         amount=event.amount,
+        reason=event.reason,
+        carrier=event.carrier,
+        merchant_id=event.merchant_id,
+        order_id=event.order_id,
+        withdraws=event.withdraws,
     )
 
 

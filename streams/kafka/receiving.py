@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from prometheus_client import Counter
 
-from ledger.core.intake import Intake, Kind, prepare
+from ledger.core.intake import Intake, Kind
 from ledger.core.rejections import Origin
 from playbook.vocabulary import Outcome
 from rules.inputs import Rejection
@@ -41,7 +41,7 @@ class Receiver:
             kind = self._kinds[topic]
             value: Any = TOMBSTONE if content is None else self._intake.read(kind, content)
             origin = Origin(topic, f"partition {partition}, offset {offset}")
-            rows[kind].append((origin, prepare(value) if kind == "scans" else value))
+            rows[kind].append((origin, self._intake.prepare(value) if kind == "scans" else value))
         return rows
 
     def store(self, rows: Rows) -> None:

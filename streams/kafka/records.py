@@ -47,6 +47,12 @@ class DecisionMade(Record):
     clauses: tuple[str, ...]
     decided_by: DecidedBy
     policy_version: str
+    reason: str | None = None
+    """Why, by its name in the policy. It is an open set."""
+    carrier: str | None = None
+    merchant_id: str | None = None
+    depot_id: str | None = None
+    incident_id: str | None = None
 
 
 class WorkOrderRaised(Record):
@@ -78,7 +84,7 @@ class WorkOrderClosed(Record):
 
 
 class ActionRequested(Record):
-    """What dispatch is asked to do. A gate code or unit number goes only to the dispatch webhook."""
+    """What dispatch is asked to do. An address, a gate code or a unit number goes only to the dispatch webhook."""
 
     type = "parceldesk.action.requested.v1"
     topic = Topic.ACTIONS
@@ -92,6 +98,13 @@ class ActionRequested(Record):
     by: date | None
     amount: float
     """Of a credit."""
+    reason: str | None = None
+    """Why, by its name in the policy. It is an open set."""
+    carrier: str | None = None
+    merchant_id: str | None = None
+    order_id: str | None = None
+    withdraws: tuple[str, ...] = ()
+    """The ids of earlier actions that are to be undone, such as a replacement."""
 
 
 class InputRejected(Record):
@@ -109,6 +122,8 @@ class InputRejected(Record):
     """As in `partition 0, offset 12` or `line 7`."""
     cause: str
     """Without the offending value."""
+    input: str | None = None
+    """Exactly what it was, where `kind` gives only the nearest: `depots` goes under `lockers`. It is an open set."""
 
 
 RECORDS = (DecisionMade, WorkOrderRaised, WorkOrderClosed, ActionRequested, InputRejected)

@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 
-from ledger.core.intake import prepare
 from rules import events as e
 from rules.facts import Facts, Reading, Rival
 from tests.depot import ORIGIN
@@ -21,7 +20,7 @@ def decided(depot, *scan, **fields):
 
 def decided_on(depot, scan, rival):
     """The same, where the readers give 0.4 to another reading. No real note would stay doubtful as they improve."""
-    command = prepare(depot.runtime.intake.read_scan(json.dumps(depot.row(*scan, "DOUBTED"))))
+    command = depot.runtime.intake.prepare(depot.runtime.intake.read_scan(json.dumps(depot.row(*scan, "DOUBTED"))))
     facts = command.reading.facts
     reading = Reading(facts=facts, rivals=[Rival(facts=Facts(**dict(facts) | rival), chance=0.4)])
     depot.runtime.intake.take_scans([(ORIGIN, replace(command, reading=reading))])

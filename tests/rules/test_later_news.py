@@ -57,7 +57,7 @@ def test_an_older_scan_does_not_ask_again_what_the_customer_has_answered(facts):
 
     plan = told(parcel).scan("EXCEPTION", facts=facts, at=EARLIER)
 
-    assert (plan.asks, parcel.actions[-1], dict(parcel.state.timers)) == (False, "redeliver", {})
+    assert (plan.asks, parcel.actions[-1], Timer.ANSWER in parcel.state.timers) == (False, "redeliver", False)
 
 
 def test_an_older_scan_of_damage_still_counts_after_the_customer_has_answered():
@@ -131,7 +131,8 @@ def test_a_failed_attempt_on_the_way_back_does_not_cancel_the_return():
 def test_a_person_decides_on_a_perishable_that_was_not_collected():
     parcel = Journey(package="PERISHABLE", lockers=[locker(refrigerated=True)])
     parcel.report(attempted=True, attempt=3)
-    parcel.now = told(parcel).state.timers[Timer.LOCKER_PICKUP]
+    told(parcel).later(hours=2).scan("READY_FOR_PICKUP")
+    parcel.now = parcel.state.timers[Timer.LOCKER_PICKUP]
 
     parcel.do(c.FireTimer("S1", Timer.LOCKER_PICKUP))
 

@@ -99,7 +99,7 @@ def test_a_delay_past_closing_time_is_promised_for_the_next_business_day():
 
 def test_every_template_passes_the_checks_that_a_model_must():
     policy = default_policy()
-    for cause, promise, tone in product(Cause, Promise, Tone):
+    for cause, promise, tone in product(Cause, set(Promise) - {Promise.NOTHING_MORE}, Tone):
         script = Script(cause, promise, tone, Channel.EMAIL)
         assert wording_faults(Wording(script, template_for(script, policy)), policy) == []
 

@@ -164,7 +164,7 @@ def test_a_perishable_does_not_wait_over_a_weekend_or_holiday_unseen(when, day, 
 def test_a_blocking_work_order_holds_the_parcel_and_lets_nothing_else_out():
     parcel = Journey("VIP")
     parcel.report(damage="severe")
-    assert (parcel.actions, parcel.state.messages, parcel.state.replaced) == (["hold"], {}, False)
+    assert (parcel.actions, parcel.state.messages, parcel.state.replacement is not None) == (["hold"], {}, False)
 
 
 def test_a_lost_parcel_cannot_be_held():

@@ -24,8 +24,8 @@ def test_an_exact_repeat_is_not_even_stored(parcel):
 
 @pytest.mark.parametrize(("minutes", "outcome"), [(-15, "duplicate"), (15, "duplicate"), (16, "exception")])
 def test_the_same_note_within_fifteen_minutes_is_a_duplicate(parcel, minutes, outcome):
-    parcel.scan("ATTEMPTED", "Nobody home")
-    assert parcel.later(minutes=minutes).take("ATTEMPTED", " NOBODY   home") == outcome
+    parcel.scan("DELAYED", "Heavy traffic")
+    assert parcel.later(minutes=minutes).take("DELAYED", " HEAVY   traffic") == outcome
     assert len(parcel.all(ScanRecorded)) == 2
 
 
@@ -164,7 +164,7 @@ def test_instructions_in_a_customers_name_stop_the_parcel():
 
 
 def test_a_shipment_past_the_limit_of_scans_is_refused(parcel, monkeypatch):
-    monkeypatch.setattr("rules.cases.scans.MAX_SCANS_PER_SHIPMENT", 2)
+    monkeypatch.setattr("rules.tracking.recording.MAX_SCANS_PER_SHIPMENT", 2)
     parcel.scan("SCANNED")
     parcel.later(hours=1).scan("SCANNED")
     assert parcel.scan("SCANNED") == "duplicate"

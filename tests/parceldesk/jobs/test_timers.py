@@ -6,7 +6,7 @@ import pytest
 
 from parceldesk.jobs.timers import FEED
 from playbook.loader import load_policy
-from rules.cases.deadlines import stalled_if_before, stalls_at
+from rules.cases.timers import stalled_if_before, stalls_at
 from rules.commands import RuleOnWorkOrder
 from rules.events import TimerFired, WorkOrderRaised
 from rules.terms import Verdict

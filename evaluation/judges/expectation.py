@@ -6,11 +6,15 @@ This is worked out afresh and on purpose: a judge that called the resolution tab
 from dataclasses import dataclass
 from functools import cached_property
 
+from playbook.reasons import INFORMATIONAL, UNEXPLAINED, Effect, ReasonRow
 from playbook.rows import Row
 from playbook.schema import Family, Policy, Trigger
-from playbook.vocabulary import AT_THE_DOOR, Concern, Package, Resolution, Situation
+from playbook.vocabulary import AT_THE_DOOR, DELAYS, ActionKind, Concern, Package, Resolution, Situation
 from rules.facts import AddressProblem, Damage, Facts, Refusal
 from rules.inputs import Locker
+from rules.normalise.postcodes import areas_of
+from rules.policy.local import policy_for
+from rules.policy.lockers import needs_someone
 from rules.policy.plan import Snapshot
 
 _LEAVES_A_COURSE_ALONE = {Situation.DELAY, Situation.MINOR_DAMAGE, Situation.SAFETY}
@@ -18,10 +22,41 @@ _NOTHING_TO_A_REPLACED_PARCEL = {Situation.PERISHABLE_LONG_DELAY, Situation.PERI
 
 
 @dataclass
-class Matter:
+class Expectation:
     facts: Facts
     parcel: Snapshot
     policy: Policy
+
+    def __post_init__(self) -> None:
+        self.policy = policy_for(self.parcel, self.policy)
+
+    @cached_property
+    def own_rows(self) -> dict[str, ReasonRow]:
+        """Of the reasons that have a row of their own."""
+        parcel, found = self.parcel, {}
+        for name in self.facts.reasons:
+            row = self.policy.reasons[name].row if name in self.policy.reasons else None
+            if row is None or not row.applies_to(parcel.package):
+                continue
+            if parcel.delivered and Effect.AFTER_DELIVERY not in row.effects:
+                continue
+            row = row.as_it_applies(parcel.tier, parcel.package)
+            if self.facts.day is None:
+                carriers_own = row.with_no_day_from_a_carrier if self.facts.from_a_carrier else None
+                row = row.changed_by(carriers_own or row.with_no_day)
+            found[name] = row.model_copy(update={"resolution": Resolution.PROCEED}) if parcel.delivered else row
+        return found
+
+    @property
+    def is_outside_the_table(self) -> bool:
+        """A delay inside an incident, a repeat or a harmless scan, or a carrier that takes only some actions."""
+        parcel = self.parcel
+        is_the_incident = parcel.incident is not None and set(self.rows) <= DELAYS
+        is_a_repeat = any(
+            Effect.ONCE in row.effects and name in parcel.earlier_reasons for name, row in self.own_rows.items()
+        )
+        takes_only_some = len(self.policy.carrier(parcel.carrier).takes) < len(ActionKind)
+        return is_the_incident or is_a_repeat or takes_only_some or self.facts.reasons == (INFORMATIONAL,)
 
     @property
     def perishable(self) -> bool:
@@ -48,11 +83,15 @@ class Matter:
         return None in self.obstacles.values()
 
     @cached_property
-    def rows(self) -> dict[Situation, Row]:
+    def rows(self) -> dict[str, Row]:
         """Those that apply. The first gives the resolution."""
         applying = self._after_delivery() if self.parcel.delivered else self._on_the_way()
         tier, package = self.parcel.tier, self.parcel.package
-        return {situation: self.policy.situations[situation].as_it_applies(tier, package) for situation in applying}
+        if UNEXPLAINED in self.facts.reasons or not (applying or self.own_rows):
+            applying.append(Situation.AFTER_DELIVERY if self.parcel.delivered else Situation.UNPLACED)
+        usual: dict[str, Row] = {each: self.policy.situations[each].as_it_applies(tier, package) for each in applying}
+        harm = self.facts.injection or self.facts.lost or self.damage not in (Damage.NONE, Damage.MINOR)
+        return {**usual, **self.own_rows} if harm else {**self.own_rows, **usual}
 
     @property
     def lead(self) -> Row:
@@ -62,7 +101,11 @@ class Matter:
     def kept(self) -> Resolution | None:
         """The course already under way, where this exception is no reason to change it."""
         standing, situation = self.parcel.standing, next(iter(self.rows))
-        if self.parcel.settled and situation in AT_THE_DOOR:
+        own = self.own_rows.get(situation)
+        if own:
+            return standing.resolution if standing and Effect.PASSING in own.effects else None
+        is_over = situation in AT_THE_DOOR | _LEAVES_A_COURSE_ALONE | {Situation.REFUSED}
+        if (self.parcel.settled and situation in AT_THE_DOOR) or (self.parcel.going_back and is_over):
             return standing.resolution if standing else Resolution.PROCEED
         if standing and standing.resolution is Resolution.REPLACE:
             return Resolution.PROCEED if situation in _LEAVES_A_COURSE_ALONE | _NOTHING_TO_A_REPLACED_PARCEL else None
@@ -91,7 +134,8 @@ class Matter:
             "has no free slot": locker.free_slots is not None and locker.free_slots <= 0,
             f"is too small for a {parcel.size} parcel": locker.max_package_size.rank < parcel.size.rank,
             "is not refrigerated": parcel.package in rules.refrigerate and not locker.refrigerated,
-            "does not serve the zip": parcel.zip_code != locker.zip_code and parcel.zip_code not in locker.serves_zips,
+            "does not serve the zip": {locker.zip_code, *locker.serves_zips}.isdisjoint(areas_of(parcel.zip_code)),
+            "cannot take a signature or a payment": needs_someone(parcel, self.policy),
         }
         return next((obstacle for obstacle, stands in obstacles.items() if stands), None)
 
@@ -104,19 +148,19 @@ class Matter:
             (Situation.AFTER_DELIVERY, facts.fraud),
             (Situation.MINOR_DAMAGE, self.damage is Damage.MINOR),
             (Situation.SAFETY_DELIVERED, facts.safety),
-        ) or [Situation.AFTER_DELIVERY]
+        )
 
     def _on_the_way(self) -> list[Situation]:
         families, facts = self._families(), self.facts
         ranked = [situation for family in self.policy.triage.precedence for situation in families[family][:1]]
         another_trip = ranked[:1] in ([Situation.FIRST_ATTEMPT], [Situation.SECOND_ATTEMPT])
         besides = _those(
-            (Situation.NO_ACCESS, facts.no_access and another_trip),
+            (Situation.NO_ACCESS, facts.no_access and another_trip and not self.parcel.knows_access),
             (Situation.MISDELIVERED, facts.misdelivered),
             (Situation.MINOR_DAMAGE, self.damage is Damage.MINOR),
             (Situation.SAFETY, facts.safety),
         )
-        return ranked + besides or [Situation.UNPLACED]
+        return ranked + besides
 
     def _families(self) -> dict[Family, list[Situation]]:
         """In each, the first is the one that applies."""
@@ -147,7 +191,8 @@ class Matter:
                 (Situation.FIRST_ATTEMPT, tried),
             ),
             "delay": _those(
-                (Situation.PERISHABLE_UNKNOWN_DELAY, spoiling and hours is None),
+                (Situation.PERISHABLE_UNKNOWN_DELAY, spoiling and hours is None and facts.day is None),
+                (Situation.PERISHABLE_LONG_DELAY, spoiling and hours is None),
                 (
                     Situation.PERISHABLE_LONG_DELAY,
                     spoiling and (hours or 0) >= self.policy.triage.perishable_delay_hours,
@@ -170,6 +215,8 @@ class Matter:
 
     def _reports(self, concern: Concern) -> bool:
         facts = self.facts
+        if any(concern in row.concerns for row in self.own_rows.values()):
+            return True
         return {
             Concern.ATTEMPT: facts.counts_as_attempt,
             Concern.DAMAGE: self.damage is not Damage.NONE or facts.refusal is Refusal.DAMAGED,

@@ -1,0 +1,163 @@
+"""Scans get a compact table, notices a kind of stream, and the projections more to filter by.
+
+Scans that are already in `events` stay there, and are read with the new ones.
+"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+refill_projections = True
+
+MOMENT = sa.DateTime(timezone=True).with_variant(sa.Text(), "sqlite")
+
+TEXT_COLUMNS = {
+    "shipments": ("zip_code", "carrier", "merchant_id", "order_id", "depot_id", "driver_id", "promised_by"),
+    "cases": (
+        *("zip_code", "reason", "merchant_id", "order_id", "depot_id", "driver_id"),
+        *("phase", "incident_id", "write_off"),
+    ),
+    "decisions": ("customer_id", "carrier", "zip_code", "reason", "merchant_id", "order_id", "depot_id", "driver_id"),
+    "work_orders": ("reason", "merchant_id", "depot_id", "parcel_order_id"),
+    "messages": ("group_key",),
+}
+
+
+def upgrade() -> None:
+    _add_scans()
+    _add_streams()
+    _widen_projections()
+    _move_notices()
+    op.create_table(
+        "access_details",
+        sa.Column("customer_id", sa.String(), primary_key=True),
+        sa.Column("address_digest", sa.String(), primary_key=True),
+        sa.Column("details", sa.String(), nullable=False),
+        sa.Column("noted_at", MOMENT, nullable=False),
+    )
+
+
+def _is_sqlite() -> bool:
+    return op.get_bind().dialect.name == "sqlite"
+
+
+def _refuse_on_sqlite(table: str, change: str) -> None:
+    op.execute(
+        f"CREATE TRIGGER {table}_no_{change} BEFORE {change} ON {table} "
+        "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+    )
+
+
+def _add_scans() -> None:
+    op.create_table(
+        "scans",
+        sa.Column("shipment_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), primary_key=True),
+        sa.Column("occurred", sa.BigInteger(), nullable=False),
+        sa.Column("recorded", sa.BigInteger(), nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("note_digest", sa.BigInteger()),
+        sa.Column("event_digest", sa.BigInteger()),
+        sa.Column("status", sa.SmallInteger(), nullable=False),
+        sa.Column("outcome", sa.SmallInteger(), nullable=False),
+        sa.Column("bearing", sa.SmallInteger(), nullable=False),
+        sa.Column("attempt_number", sa.SmallInteger(), nullable=False),
+        sa.Column("flagged", sa.Boolean(), nullable=False),
+        sa.Column("parcel", sa.String()),
+        sa.Column("progress", sa.String()),
+    )
+    op.create_table(
+        "scan_texts",
+        sa.Column("recorded", sa.BigInteger(), primary_key=True),
+        sa.Column("shipment_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), primary_key=True),
+        sa.Column("note", sa.String()),
+        sa.Column("address", sa.String()),
+        sa.Column("pickup_point", sa.String()),
+        sqlite_with_rowid=False,
+    )
+    if _is_sqlite():
+        _refuse_on_sqlite("scans", "update")
+        _refuse_on_sqlite("scans", "delete")
+    else:
+        op.execute(
+            "CREATE TRIGGER scans_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON scans "
+            "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
+        )
+
+
+def _add_streams() -> None:
+    op.create_table(
+        "notices",
+        sa.Column("notice_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+    )
+    op.create_table(
+        "depots",
+        sa.Column("depot_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("data", sa.String()),
+    )
+    op.create_table(
+        "depot_zips",
+        sa.Column("zip_code", sa.String(), primary_key=True),
+        sa.Column("depot_id", sa.String(), primary_key=True),
+    )
+    op.create_table(
+        "incidents",
+        sa.Column("stream_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        *(sa.Column(name, sa.String()) for name in ("incident_id", "stage", "reason", "scope", "until", "declared_by")),
+        sa.Column("opened_at", MOMENT),
+        sa.Column("changed_at", MOMENT),
+    )
+    op.create_table(
+        "lessons",
+        sa.Column("lesson_id", sa.String(), primary_key=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("data", sa.String()),
+    )
+
+
+def _widen_projections() -> None:
+    """They are emptied first, which makes every change to them quick, and refilled from the log afterwards."""
+    for table in (*TEXT_COLUMNS, "reservations"):
+        op.execute(f"DELETE FROM {table}")
+    for table, names in TEXT_COLUMNS.items():
+        for name in names:
+            op.add_column(table, sa.Column(name, sa.String()))
+    op.execute("ALTER TABLE shipments DROP COLUMN should_be_moving")
+    op.add_column("shipments", sa.Column("quiet_since", MOMENT))
+    op.execute("ALTER TABLE reservations DROP COLUMN recorded_at")
+    op.add_column("reservations", sa.Column("filled_at", MOMENT))
+
+    op.drop_table("tallies")
+    op.create_table(
+        "tallies",
+        sa.Column("day", sa.String(), primary_key=True),
+        sa.Column("outcome", sa.String(), primary_key=True),
+        sa.Column("writer", sa.Integer(), primary_key=True),
+        sa.Column("scans", sa.Integer(), nullable=False),
+    )
+
+
+def _move_notices() -> None:
+    """Only which kind of stream they belong to changes. The log's guard is lifted for this transaction alone.
+
+    A shipments list could also name such an id. With no work order on it, that one stays a shipment.
+    """
+    move = """
+        UPDATE events SET stream_kind = 'notice' WHERE stream_kind = 'shipment' AND stream_id IN (
+            SELECT stream_id FROM events
+            WHERE stream_kind = 'shipment' AND name = 'work_order_raised' AND substr(stream_id, 1, 5) = 'desk:'
+        )
+    """
+    if _is_sqlite():
+        op.execute("DROP TRIGGER events_no_update")
+        op.execute(move)
+        _refuse_on_sqlite("events", "update")
+    else:
+        op.execute("ALTER TABLE events DISABLE TRIGGER events_append_only")
+        op.execute(move)
+        op.execute("ALTER TABLE events ENABLE TRIGGER events_append_only")

@@ -1,0 +1,1 @@
+"""Customers, lockers, depots and switches: what a case reads and never changes."""
