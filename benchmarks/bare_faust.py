@@ -1,4 +1,4 @@
-"""The floor for `consume`: the same Faust application, with an agent that only acknowledges."""
+"""The floor for `consume`: Faust with the same settings, and an agent that only acknowledges each message."""
 
 import asyncio
 import gc

@@ -1,4 +1,4 @@
-"""Send scans through two consumers and two workers while killing them, the broker and the database. Then audit.
+"""Send scans through two consumers and two workers while killing and freezing them and the servers. Then audit.
 
 Everything runs on loopback, on servers of its own. Dispatch and the mail server are the tests' fakes.
 """
@@ -11,75 +11,28 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from functools import partial
-from itertools import cycle, islice
+from itertools import islice
 from random import Random
-from typing import NamedTuple
 
 from benchmarks import feed
 from benchmarks.audit import Audit
-from benchmarks.rig import Rig, private_servers, until
+from benchmarks.crew import Crew
+from benchmarks.faults import Faults
+from benchmarks.rig import Rig, private_servers
 from ledger.core.database import Database
-from scripts.services import Service
 from tests.fakes.dispatch import FakeDispatch
 from tests.fakes.smtp import FakeSmtp
 
 SCANS_PER_SLOT = 1_500  # few enough slots that the lockers fill
-PATIENCE_SECONDS = 900
-CREW = ("worker", "consume", "worker", "consume")
 
 
-class Fault(NamedTuple):
-    name: str
-    strike: Callable[[], None]
-    is_ready: Callable[[], bool]  # whether what it strikes has got over the last one
-
-
-class Crew:
-    """Two consumers and two workers under a restarter."""
-
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
-        self._members = [rig.start(command) for command in CREW]
-        self.exits = 0  # that nobody asked for
-
-    def revive(self) -> None:
-        for place, member in enumerate(self._members):
-            if not member.is_running:
-                self.exits += 1
-                self._members[place] = self._rig.start(CREW[place])
-
-    def wait_for(self, condition: Callable[[], bool], what: str) -> None:
-        def is_met() -> bool:
-            self.revive()
-            time.sleep(0.1)  # so that asking does not become the load
-            return condition()
-
-        until(is_met, what, PATIENCE_SECONDS)
-
-    def is_healthy(self, *places: int) -> bool:
-        """By default, all of them."""
-        return all(self._members[place].is_healthy() for place in places or range(len(CREW)))
-
-    def kill(self, place: int) -> None:
-        self._members[place].stop(signal.SIGKILL)
-        self._members[place] = self._rig.start(CREW[place])
-
-    def rebalance(self) -> None:
-        guest = self._rig.start("consume")
-        self.wait_for(guest.is_healthy, "a third consumer to join")
-        if guest.stop():
-            raise RuntimeError(f"A consumer did not stop cleanly:\n{guest.log}")
-
-    def stop(self) -> list[int]:
-        return [member.stop() for member in self._members]
-
-
-def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print) -> dict[str, list[str]]:
+def chaos(
+    scans: int, kills: int, seed: int, brokers: int = 3, say: Callable[[str], None] = print
+) -> dict[str, list[str]]:
     """For each promise, what broke it."""
     random, rows, slots = Random(seed), _rows(scans, seed), max(1, scans // SCANS_PER_SLOT)
     with (
-        private_servers() as (kafka, postgres, folder),
+        private_servers(brokers) as (kafka, postgres, folder),
         FakeDispatch() as dispatch,
         FakeSmtp() as smtp,
         Rig(kafka.address, postgres.url, folder) as rig,
@@ -93,17 +46,12 @@ def chaos(scans: int, kills: int, seed: int, say: Callable[[str], None] = print)
         crew, audit = Crew(rig), Audit(rig, database)
         crew.wait_for(rig.is_consumed, "the reference data")
 
-        faults = _faults(crew, kills, {"the broker": kafka, "PostgreSQL": postgres}, random)
-        sent = rig.committed()
-        for (name, strike, is_ready), share in zip(faults, _shares(rows, len(faults)), strict=True):
-            crew.wait_for(is_ready, f"the processes to be ready for: {name}")
+        faults = Faults(rig, crew, audit, database, say).shuffled(kills, kafka, postgres, random)
+        for fault, share in zip(faults, _shares(rows, len(faults)), strict=True):
+            crew.wait_for(fault.is_ready, f"the processes to be ready for: {fault.name}")
             # One in ten has no key, so that both consumers write to one shipment.
-            rig.send("scans", [row if random.random() > 0.1 else json.dumps(row).encode() for row in share])
-            sent += len(share)
-            crew.wait_for(lambda: audit.jobs_due() > 0 or rig.is_consumed(), "the workers to have work")
-            time.sleep(random.uniform(0, 0.3))
-            say(f"{name}, with {sent - rig.committed():,} messages uncommitted and {audit.jobs_due():,} jobs due")
-            strike()
+            values = [row if random.random() > 0.1 else json.dumps(row).encode() for row in share]
+            fault.strike(values)
         crew.wait_for(rig.is_consumed, "every scan to be consumed")
         crew.wait_for(lambda: not audit.jobs_due(), "every job to be finished")
         crew.wait_for(crew.is_healthy, "every process to be healthy")
@@ -140,28 +88,11 @@ def _shares(rows: list[feed.Row], count: int) -> Iterator[list[feed.Row]]:
     return (rows[len(rows) * each // count : len(rows) * (each + 1) // count] for each in range(count))
 
 
-def _faults(crew: Crew, kills: int, servers: dict[str, Service], random: Random) -> list[Fault]:
-    """Kills go round the crew without waiting for each other's recovery. The rest fall anywhere among them."""
-    faults = [
-        Fault(f"SIGKILL to `{CREW[place]}`", partial(crew.kill, place), partial(crew.is_healthy, place))
-        for place in islice(cycle(range(len(CREW))), kills)
-    ]
-    others = {f"SIGKILL to {name}": partial(_crash, server) for name, server in servers.items()}
-    for name, strike in (others | {"A third consumer joins and leaves": crew.rebalance}).items():
-        faults.insert(random.randint(0, len(faults)), Fault(name, strike, crew.is_healthy))
-    return faults
-
-
-def _crash(server: Service) -> None:
-    server.kill()
-    time.sleep(3)
-    server.start()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scans", type=int, default=100_000)
     parser.add_argument("--kills", type=int, default=12, help="of consumers and workers")
+    parser.add_argument("--brokers", type=int, choices=(1, 3), default=3)
     parser.add_argument("--seed", type=int, default=1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     began = time.monotonic()

@@ -19,9 +19,11 @@ from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, Topi
 from confluent_kafka.admin import AdminClient, OffsetSpec
 
 from benchmarks.environment import ROOT, only_settings
-from scripts.services import Kafka, Postgres, wait_until
+from scripts.services import KafkaCluster, Postgres, wait_until
 
 PATIENCE_SECONDS = 120
+
+Values = Iterable[Mapping[str, Any] | bytes | None]
 
 
 def until(condition: Callable[[], object], what: str, seconds: float = PATIENCE_SECONDS) -> None:
@@ -30,18 +32,21 @@ def until(condition: Callable[[], object], what: str, seconds: float = PATIENCE_
 
 
 @contextmanager
-def private_servers() -> Iterator[tuple[Kafka, Postgres, Path]]:
+def private_servers(brokers: int = 1) -> Iterator[tuple[KafkaCluster, Postgres, Path]]:
     with TemporaryDirectory(prefix="parceldesk-") as name:
         folder = Path(name)
-        with Postgres(folder / "postgres") as postgres, Kafka(folder / "kafka") as kafka:
+        with Postgres(folder / "postgres") as postgres, KafkaCluster(folder / "kafka", brokers) as kafka:
             yield kafka, postgres, folder
 
 
 class Process:
     def __init__(self, command: list[str], env: Mapping[str, str], log: Path) -> None:
+        self.name = log.stem  # PostgreSQL shows it as the application's name
         self._log = log
         with log.open("wb") as out:
-            self.popen = subprocess.Popen(command, env=env, cwd=log.parent, stdout=out, stderr=out)
+            self.popen = subprocess.Popen(
+                command, env={**env, "PGAPPNAME": self.name}, cwd=log.parent, stdout=out, stderr=out
+            )
 
     @property
     def log(self) -> str:
@@ -125,14 +130,30 @@ class Rig:
     def producer(self, **options: Any) -> Producer:
         return Producer(self._client | {"enable.idempotence": True, "queue.buffering.max.messages": 0} | options)
 
-    def send(self, topic: str, values: Iterable[Mapping[str, Any] | bytes | None], **options: Any) -> None:
+    def send(self, topic: str, values: Values, **options: Any) -> None:
         """Rows are keyed by shipment, where they name one."""
-        producer = self.producer(**options)
-        for value in values:
-            row = value if isinstance(value, Mapping) else {}
-            producer.produce(self.topic(topic), json.dumps(row) if row else value, row.get("shipment_id"))
-        if producer.flush(PATIENCE_SECONDS):
-            raise TimeoutError("The broker did not take every message.")
+        self._produce(self.producer(**options), topic, values)
+
+    def send_in_transactions(self, topic: str, kept: Iterable[Values], aborted: Values) -> None:
+        """Each of `kept` is a transaction. After each, `aborted` is written in another, which is then aborted."""
+        producer = self.producer(**{"transactional.id": self.name})
+        producer.init_transactions(PATIENCE_SECONDS)
+        for values in kept:
+            for batch, end in ((values, producer.commit_transaction), (aborted, producer.abort_transaction)):
+                producer.begin_transaction()
+                self._produce(producer, topic, batch)
+                end(PATIENCE_SECONDS)
+
+    def leader_of(self, topic: str) -> int:
+        """The node that leads its first partition, or -1 while none does."""
+        name = self.topic(topic)
+        return int(self._admin.list_topics(name, timeout=30).topics[name].partitions[0].leader)
+
+    def in_sync(self, topic: str) -> int:
+        """The fewest replicas that any of its partitions has in sync."""
+        name = self.topic(topic)
+        partitions = self._admin.list_topics(name, timeout=30).topics[name].partitions.values()
+        return min(len(partition.isrs) for partition in partitions)
 
     def reader(self, topic: str) -> Consumer:
         reader = Consumer(
@@ -167,6 +188,13 @@ class Rig:
             ends = self._admin.list_offsets(dict.fromkeys(self._incoming, OffsetSpec.latest()), request_timeout=30)
             return sum(end.result().offset for end in ends.values()) == self.committed()
         return False
+
+    def _produce(self, producer: Producer, topic: str, values: Values) -> None:
+        for value in values:
+            row = value if isinstance(value, Mapping) else {}
+            producer.produce(self.topic(topic), json.dumps(row) if row else value, row.get("shipment_id"))
+        if producer.flush(PATIENCE_SECONDS):
+            raise TimeoutError("The broker did not take every message.")
 
     @cached_property
     def _incoming(self) -> list[TopicPartition]:

@@ -119,10 +119,10 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=30)
     figures = measure(**vars(parser.parse_args()))
     print(f"Bare Faust: {figures.bare_rate:,.0f} messages a second")
-    print(f"consume: {figures.consume_rate:,.0f} a second, {figures.ratio:.2f} of that (target: 0.5)")
+    print(f"consume: {figures.consume_rate:,.0f} a second, {figures.ratio:.2f} of that (target: 0.6)")
     print(
         f"Scan to decision at {figures.offered_rate:,.0f} a second, over {figures.decisions:,} decisions: "
-        f"median {figures.p50_seconds:.2f} s, 99th percentile {figures.p99_seconds:.2f} s (target: 1 s)"
+        f"median {figures.p50_seconds:.3f} s, 99th percentile {figures.p99_seconds:.3f} s (target: 0.3 s)"
     )
 
 

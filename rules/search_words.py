@@ -23,10 +23,27 @@ _SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e+")
 _PARTICLES = frozenset({"al", "d", "da", "de", "di", "el", "la", "le", "mac", "mc", "o", "st", "van", "von"})
 _HALF_A_POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]?|\d[a-z][a-z\d]")
 _SHORT_FORMS = {
-    "street": "st", "saint": "st", "strasse": "str", "road": "rd", "avenue": "ave", "av": "ave", "drive": "dr",
-    "lane": "ln", "boulevard": "blvd", "court": "ct", "place": "pl", "square": "sq", "terrace": "ter",
-    "parkway": "pkwy", "highway": "hwy", "apartment": "apt", "suite": "ste",
-    "north": "n", "south": "s", "east": "e", "west": "w",
+    "street": "st",
+    "saint": "st",
+    "strasse": "str",
+    "road": "rd",
+    "avenue": "ave",
+    "av": "ave",
+    "drive": "dr",
+    "lane": "ln",
+    "boulevard": "blvd",
+    "court": "ct",
+    "place": "pl",
+    "square": "sq",
+    "terrace": "ter",
+    "parkway": "pkwy",
+    "highway": "hwy",
+    "apartment": "apt",
+    "suite": "ste",
+    "north": "n",
+    "south": "s",
+    "east": "e",
+    "west": "w",
 }
 
 

@@ -19,7 +19,8 @@ import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -287,7 +288,13 @@ def _unprivileged() -> dict[str, Any]:
 
 
 class Kafka(Service):
-    """One node in KRaft mode, both broker and controller."""
+    """One node in KRaft mode, both broker and controller. `quorum` has the controller's port of every node, by id."""
+
+    def __init__(
+        self, folder: str | Path, port: int | None = None, *, node: int = 1, quorum: Mapping[int, int] | None = None
+    ) -> None:
+        super().__init__(folder, port)
+        self.node, self._quorum = node, quorum
 
     def missing(self) -> str | None:
         if _java_version() < 17:
@@ -299,8 +306,17 @@ class Kafka(Service):
     def _prepare(self) -> Command:
         self._fetch_jars()
         config, data = self.folder / "server.properties", self.folder / "data"
-        controller = next(port for port in iter(free_port, None) if port != self.port)
-        config.write_text(_BROKER.format(broker=self.address, controller=f"{HOST}:{controller}", data=data))
+        quorum = self._quorum or {self.node: next(port for port in iter(free_port, None) if port != self.port)}
+        settings = _BROKER.format(
+            node=self.node,
+            broker=self.address,
+            controller=f"{HOST}:{quorum[self.node]}",
+            voters=",".join(f"{node}@{HOST}:{port}" for node, port in quorum.items()),
+            data=data,
+            replicas=len(quorum),
+            in_sync=len(quorum) // 2 + 1,
+        )
+        config.write_text(settings)
         java = ["java", *_JVM.split(), "-cp", f"{self._jars()}/*"]
         if not (data / "meta.properties").exists():
             run([*java, "kafka.tools.StorageTool", "format", "--cluster-id", "ParceldeskDevelopmentA", "-c", config])
@@ -324,6 +340,35 @@ class Kafka(Service):
         return CACHE / f"kafka-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
 
 
+class KafkaCluster:
+    """Several nodes that each hold a replica of everything. A write needs most of them."""
+
+    def __init__(self, folder: Path, size: int) -> None:
+        ports: set[int] = set()
+        while len(ports) < 2 * size:
+            ports.add(free_port())
+        quorum = {node: ports.pop() for node in range(1, size + 1)}
+        self.nodes = {node: Kafka(folder / str(node), ports.pop(), node=node, quorum=quorum) for node in quorum}
+
+    @property
+    def address(self) -> str:
+        return ",".join(node.address for node in self.nodes.values())
+
+    def __enter__(self) -> Self:
+        try:
+            with ThreadPoolExecutor(len(self.nodes)) as pool:  # none is ready until most are up
+                list(pool.map(Kafka.start, self.nodes.values()))
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for node in self.nodes.values():
+            node.kill()  # the last would wait for ever for a quorum to say goodbye to
+            node.__exit__()
+
+
 _JVM = """
 -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.net.preferIPv4Stack=true
 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info
@@ -331,15 +376,17 @@ _JVM = """
 
 _BROKER = """\
 process.roles=broker,controller
-node.id=1
+node.id={node}
 listeners=PLAINTEXT://{broker},CONTROLLER://{controller}
 controller.listener.names=CONTROLLER
-controller.quorum.voters=1@{controller}
+controller.quorum.voters={voters}
 log.dirs={data}
-offsets.topic.replication.factor=1
+offsets.topic.replication.factor={replicas}
 offsets.topic.num.partitions=1
-transaction.state.log.replication.factor=1
-transaction.state.log.min.isr=1
+transaction.state.log.replication.factor={replicas}
+transaction.state.log.min.isr={in_sync}
+transaction.state.log.num.partitions=1
+min.insync.replicas={in_sync}
 group.initial.rebalance.delay.ms=0
 group.min.session.timeout.ms=1000
 broker.heartbeat.interval.ms=500
