@@ -20,7 +20,7 @@ def stop_sending(ledger: Ledger) -> None:
 def resume_sending(ledger: Ledger) -> bool:
     """Returns whether anything was stopped or paused."""
     with ledger.transaction() as transaction:
-        paused = outbox.pauses(transaction.connection)
+        paused = outbox.providers_marked(transaction.connection, outbox.PAUSED)
         switches = sorted([outbox.STOPPED, *(outbox.PAUSED + name for name in paused)])
         changed = [set_switch(transaction, name, False, "resumed by command") for name in switches]
         transaction.apply([CloseNotice(DESK + name) for name in paused])
@@ -32,15 +32,19 @@ def resume_sending(ledger: Ledger) -> bool:
 
 def sending_status(ledger: Ledger, providers: Providers) -> dict[str, str]:
     with ledger.reading() as connection:
-        pauses = outbox.pauses(connection)
+        down = outbox.providers_marked(connection, outbox.DOWN)
+        paused = outbox.providers_marked(connection, outbox.PAUSED)
         counts = outbox.messages_by_status(connection)
+    troubles = {name: f"down: {reason}" for name, reason in down.items()}
+    troubles |= {name: f"paused: {reason}" for name, reason in paused.items()}
+
     status = {"Sending": _overall(ledger, providers.settings.sends_per_minute)}
     for label, provider in providers.by_label().items():
         if isinstance(provider, type):
             name, standing = label.lower(), "not configured"
         else:
             name, standing = provider.name, "configured"
-        status[label] = f"paused: {pauses[name]}" if name in pauses else standing
+        status[label] = troubles.get(name, standing)
     tallies = [f"{counts[each]:,} {words(each)}" for each in MessageStatus if each in counts]
     status["Messages"] = ", ".join(tallies) or "none"
     return status

@@ -22,6 +22,7 @@ from rules.terms import Attempt, MessageStatus
 
 STOPPED = "sending_stopped"
 PAUSED = "paused:"  # and then a provider's name
+DOWN = "down:"
 
 _AN_ATTEMPT = re.compile(r"\w{1,64}\.\d{1,6}", re.ASCII)
 
@@ -64,11 +65,10 @@ def is_held_back(connection: Connection, now: datetime) -> bool:
     return is_catching_up(connection, now) or bool(switches_on(connection, [STOPPED]))
 
 
-def pauses(connection: Connection) -> dict[str, str]:
-    """The names of the paused providers, each with its reason."""
-    named = switches.c.name.startswith(PAUSED)
-    rows = connection.execute(select(switches.c.name, switches.c.reason).where(named, switches.c.is_on))
-    return {name.removeprefix(PAUSED): reason for name, reason in rows}
+def providers_marked(connection: Connection, mark: str) -> dict[str, str]:
+    """The names of those that are `PAUSED`, or those that are `DOWN`, each with its reason."""
+    query = select(switches.c.name, switches.c.reason).where(switches.c.name.startswith(mark), switches.c.is_on)
+    return {name.removeprefix(mark): reason for name, reason in connection.execute(query)}
 
 
 def standing(connection: Connection, recipient: Recipient, providers: Collection[str]) -> Standing:
@@ -137,7 +137,7 @@ def provider_ids(connection: Connection, customer_id: str | None) -> set[str]:
 
 
 def wake_sends(connection: Connection, now: datetime, within: timedelta) -> None:
-    soon = (jobs.c.kind == JobKind.SEND) & (jobs.c.due_at > now) & (jobs.c.due_at <= now + within)
+    soon = jobs.c.kind.in_([JobKind.SEND, JobKind.DISPATCH]) & (jobs.c.due_at > now) & (jobs.c.due_at <= now + within)
     connection.execute(update(jobs).where(soon).values(due_at=now))
 
 

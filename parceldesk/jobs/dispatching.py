@@ -1,62 +1,53 @@
 """Put each action to dispatch, and report its answer."""
 
-import logging
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ledger.core.jobs import Claim
-from ledger.core.store import Ledger
-from ledger.messaging.outbox import is_held_back
+from ledger.core.store import Dossier, Ledger
+from notifications.webhook.poster import Answer
 from notifications.webhook.settings import DispatchSettings
 from parceldesk.jobs.action_payload import action_payload
-from parceldesk.jobs.lanes import Done, Failed, Lane, Later, Result
+from parceldesk.jobs.endpoints import Endpoints
+from parceldesk.jobs.lanes import Done, Lane, Result
 from parceldesk.providers import Providers
 from rules.cases.react import JobKind
 from rules.commands import Command, ReportAction
 from rules.terms import ActionStatus
 
-if TYPE_CHECKING:
-    from notifications.webhook.poster import Poster
-
 _NO_ANSWER = "Dispatch never confirmed this. It may have acted all the same, so check before asking again."
-
-log = logging.getLogger(__name__)
 
 
 def dispatching_lane(ledger: Ledger, providers: Providers) -> Lane:
-    is_open = partial(_may_dispatch, ledger)
-    if webhook := providers.webhooks_of(DispatchSettings).get(None):
-        poster = webhook.poster
-        return Lane(JobKind.DISPATCH, partial(_post, ledger, poster), concurrency=4, give_up=_give_up, is_open=is_open)
-    return Lane(JobKind.DISPATCH, _only_record, batch=500, give_up=_give_up, is_open=is_open)
+    endpoints = Endpoints(ledger, providers.webhooks_of(DispatchSettings))
+    work = partial(_post_each, ledger, endpoints) if endpoints else _only_record
+    return endpoints.lane(JobKind.DISPATCH, work, _give_up)
 
 
-def _may_dispatch(ledger: Ledger) -> bool:
-    with ledger.reading() as connection:
-        return not is_held_back(connection, ledger.clock())
-
-
-def _only_record(claims: Sequence[Claim]) -> list[Done]:
+def _only_record(claims: Sequence[Claim]) -> list[Result]:
     return [_settled(claim, ActionStatus.RECORDED) for claim in claims]
 
 
-def _post(ledger: Ledger, poster: "Poster", claims: Sequence[Claim]) -> list[Result]:
-    (claim,) = claims
-    if not _may_dispatch(ledger):  # it may have been shut since the lane last looked
-        return [Later(claim, claim.due_at)]
-    dossier = ledger.dossiers([claim.shipment_id])[claim.shipment_id]
+def _post_each(ledger: Ledger, endpoints: Endpoints, claims: Sequence[Claim]) -> list[Result]:
+    dossiers = ledger.dossiers([claim.shipment_id for claim in claims])
+    return [_post(endpoints, claim, dossiers[claim.shipment_id]) for claim in claims]
+
+
+def _post(endpoints: Endpoints, claim: Claim, dossier: Dossier) -> Result:
     action = dossier.state.actions[claim.subject]
     if action.status is not ActionStatus.REQUESTED:
-        return [Done(claim)]
-    answer = poster.post(claim.subject, action_payload(dossier, action))
+        return Done(claim)
+    endpoint = endpoints.serving(dossier.state.parcel.merchant_id)
+    if endpoint is None:
+        return _settled(claim, ActionStatus.RECORDED)
+
+    answer = endpoint.post(claim, claim.subject, action_payload(dossier, action))
+    if not isinstance(answer, Answer):
+        return answer
     if answer.accepted:
-        return [_settled(claim, ActionStatus.ACCEPTED)]
-    if answer.refused:
-        said = "".join(filter(str.isprintable, " ".join(answer.text.split())))
-        return [_settled(claim, ActionStatus.REFUSED, f"{answer.status} {said}".strip())]
-    log.warning("dispatch gave %s to action %s", answer.status or "no answer", claim.subject)
-    return [Failed(claim)]
+        return _settled(claim, ActionStatus.ACCEPTED)
+    said = "".join(filter(str.isprintable, " ".join(answer.text.split())))
+    return _settled(claim, ActionStatus.REFUSED, f"{answer.status} {said}".strip())
 
 
 def _settled(claim: Claim, status: ActionStatus, reason: str | None = None) -> Done:

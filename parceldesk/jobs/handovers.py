@@ -36,7 +36,7 @@ def record_handover(
     message = state.messages[attempt.message_id]
     if {message.status, handover.status} == {MessageStatus.DELIVERED, MessageStatus.FAILED}:
         log.warning("%s is reported both delivered and failed, and stays %s", attempt, message.status)
-    serving = providers.channels_for(None)
+    serving = providers.channels_for(state.parcel.merchant_id)
     left = channels_left(message, texts.get(message.version, {}), context, ledger.policy)
     usable = [channel for channel in left if channel in serving]
     report = report_of(shipment_id, attempt, message, handover, usable, context.now)

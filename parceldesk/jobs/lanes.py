@@ -40,6 +40,7 @@ class Later(NamedTuple):
 
 class Failed(NamedTuple):
     claim: Claim
+    not_before: datetime | None = None  # if that is later than the usual wait
 
 
 Result = Done | Later | Failed
@@ -116,7 +117,14 @@ def settle(ledger: Ledger, lane: Lane, results: Sequence[Result]) -> None:
             if isinstance(result, Later):
                 jobs.postpone(connection, result.claim, result.until, counts_as_failure=False)
             elif isinstance(result, Failed) or result.claim in retried:
-                jobs.postpone(connection, result.claim, now + _backoff(result.claim), counts_as_failure=True)
+                jobs.postpone(connection, result.claim, _retry_at(result, now), counts_as_failure=True)
+
+
+def _retry_at(result: Done | Failed, now: datetime) -> datetime:
+    usual = now + _backoff(result.claim)
+    if isinstance(result, Failed) and result.not_before:
+        return max(usual, result.not_before)
+    return usual
 
 
 def _is_last(lane: Lane, claim: Claim, spare: int = 0) -> bool:

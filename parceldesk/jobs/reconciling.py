@@ -79,7 +79,7 @@ class _Reconciling:
         return Done(claim)
 
     def _sender_of(self, dossier: Dossier, message: Message) -> Sender | None:
-        provider = self._providers.channels_for(None).get(message.channel)
+        provider = self._providers.channels_for(dossier.state.parcel.merchant_id).get(message.channel)
         return provider.sender if provider else None
 
     def _record(self, claim: Claim, handover: Handover) -> Done:

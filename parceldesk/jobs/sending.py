@@ -56,7 +56,7 @@ class _Sending:
         return [self._send(claim, dossiers[claim.shipment_id]) for claim in claims]
 
     def _send(self, claim: Claim, dossier: Dossier) -> Result:
-        providers = self._providers.channels_for(None)
+        providers = self._providers.channels_for(dossier.state.parcel.merchant_id)
         clearance = Clearance(self._ledger, claim, dossier, providers)
         verdict = clearance.look()
         if not isinstance(verdict, Send):

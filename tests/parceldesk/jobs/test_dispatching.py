@@ -2,6 +2,8 @@
 
 import pytest
 
+from parceldesk.providers import Providers
+from parceldesk.sending_control import resume_sending, sending_status
 from rules.commands import RuleOnWorkOrder
 from rules.terms import Verdict
 
@@ -106,13 +108,79 @@ def test_dispatch_that_refuses_everything_is_not_asked_for_ever(loop, dispatch):
     assert (dispatch.actions, loop.triggers()) == (["redeliver", "hold"], ["dispatch_refused"])
 
 
-def test_dispatch_that_never_answers_ends_before_a_person_with_nothing_promised(loop, twilio, dispatch):
-    dispatch.usual = 503
-    loop.missed()
-    for _ in range(7):
+def always_fail_for(dispatch, monkeypatch, prefix):
+    answer = dispatch.answer
+
+    def answer_unless_named(request, body):
+        usual = answer(request, body)
+        return (500, b"{}") if dispatch.posts[-1]["data"]["shipment_id"].startswith(prefix) else usual
+
+    monkeypatch.setattr(dispatch, "answer", answer_unless_named)
+
+
+def test_an_action_that_alone_keeps_failing_ends_before_a_person_with_nothing_promised(loop, dispatch, monkeypatch):
+    always_fail_for(dispatch, monkeypatch, "BAD")
+    loop.missed(shipment_id="BAD")
+    for number in range(7):
+        loop.missed(shipment_id=f"S{number}")
         loop.wait(minutes=10)
-    assert (dispatch.actions.count("redeliver"), loop.triggers(), twilio.messages) == (8, ["dispatch_refused"], [])
-    assert "never confirmed" in loop.texts("reason")[0]
+    assert (loop.triggers("BAD"), loop.message("BAD").status) == (["dispatch_refused"], "dropped")
+    assert "never confirmed" in loop.texts("reason", "BAD")[0]
+    assert loop.state("desk:dispatch").order is None
+
+
+def test_actions_that_always_fail_cannot_keep_another_waiting(loop, dispatch, monkeypatch):
+    always_fail_for(dispatch, monkeypatch, "BAD")
+    for number in range(6):
+        loop.tell("ADDRESS_ISSUE", "Address not found", f"BAD{number}", package_type="PERISHABLE")
+    for _ in range(10):
+        loop.wait(seconds=30)
+    loop.missed()
+    loop.wait(seconds=30)
+    assert loop.message().status == "sent"
+
+
+def test_an_outage_is_one_notice_and_what_is_still_current_goes_when_it_ends(any_loop, twilio, dispatch):
+    loop, names = any_loop, [f"S{number}" for number in range(8)]
+    dispatch.usual = 503
+    for name in names:
+        loop.customer(f"C-{name}")
+        loop.missed(shipment_id=name, customer_id=f"C-{name}")
+    for _ in range(30):
+        loop.wait(seconds=30)
+    loop.tell("DELIVERED", shipment_id="S7", customer_id="C-S7")
+    assert len(dispatch.posts) <= 3 + 30
+    assert (loop.triggers("desk:dispatch"), len(loop.texts("comment", "desk:dispatch"))) == (["webhook_down"], 1)
+    assert sending_status(loop.ledger, Providers())["Dispatch"] == "down: it last answered 503"
+    assert ([loop.triggers(name) for name in names], twilio.messages) == ([[]] * 8, [])
+
+    dispatch.usual = 200
+    dispatch.posts.clear()
+    loop.wait(minutes=1)
+    assert sorted(post["data"]["shipment_id"] for post in dispatch.posts) == names[:7]
+    assert (set(dispatch.actions), len(twilio.messages), loop.triggers("desk:dispatch")) == ({"redeliver"}, 7, [])
+
+
+def test_retry_after_holds_back_every_action_for_that_long(loop, dispatch):
+    dispatch.answers.append(429)
+    dispatch.headers = {"Retry-After": "300"}
+    loop.missed()
+    loop.missed(shipment_id="S2")
+    loop.wait(seconds=299)
+    assert len(dispatch.posts) == 1
+    loop.wait(seconds=1)
+    assert len(dispatch.posts) == 3
+
+
+def test_a_410_pauses_dispatch_and_refuses_nothing(loop, twilio, dispatch):
+    dispatch.answers.append(410)
+    loop.missed()
+    loop.missed(shipment_id="S2")
+    loop.wait(hours=1)
+    assert (len(dispatch.posts), loop.triggers("desk:dispatch"), loop.triggers()) == (1, ["sending_paused"], [])
+    resume_sending(loop.ledger)
+    loop.work()
+    assert (len(twilio.messages), loop.triggers("desk:dispatch")) == (2, [])
 
 
 def test_with_no_webhook_an_action_is_recorded_and_the_customer_is_told(depot, twilio):
