@@ -9,11 +9,12 @@ from ledger.privacy.erasure import PERSONAL_TABLES, erase_customer
 from ledger.projections.rebuild import rebuild
 from ledger.tables.columns import Moment
 from ledger.tables.operations import jobs
-from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.personal import contacts, rejections, scan_texts, texts
 from parceldesk.jobs.inbound import take_text
 from rules.advice import Advice, DecidedBy, Move, Opinion
-from rules.commands import Comment, RuleOnWorkOrder, TakeAdvice
+from rules.commands import Comment, GiveInstruction, RuleOnWorkOrder, TakeAdvice
 from rules.events import Decided
+from rules.instructions import Instruction, Source
 from rules.policy.plan import HOLD
 from rules.terms import Verdict
 from tests.depot import ORIGIN, parceldesk
@@ -37,6 +38,10 @@ HERS = {
     "reply": "Marzipan",
     "unread text": "Gooseberry",
     "text with no parcel": "Periwinkle",
+    "access details": "Wombat",
+    "safe place": "Gazebo",
+    "new address": "Larkspur",
+    "pickup point": "Quince",
     "comment": "Ocelot",
     "reason": "Tamarind",
     "edited message": "Zeppelin",
@@ -50,6 +55,7 @@ HERS = {
 # Why each other table with text in it needs no erasing.
 IMPERSONAL = {
     "events": "ids, typed facts and keyed digests; an event's words go to `texts`",
+    "scans": "the same, with their words in `scan_texts`",
     "jobs": "a job names its event, and carries nothing else",
     "desk": "keys and times",
     "sends": "ids",
@@ -59,6 +65,7 @@ IMPERSONAL = {
         (
             *("shipments", "cases", "decisions", "model_calls", "work_orders", "messages", "actions"),
             *("reservations", "tallies", "customers", "lockers", "locker_zips", "switches"),
+            *("depots", "depot_zips", "notices", "incidents", "lessons"),
         ),
         "rebuilt from `events` alone",
     ),
@@ -126,6 +133,10 @@ def live_her_story(depot, dispatch, deliver):
     depot.ledger.execute(
         RuleOnWorkOrder("Z2", "sam", revision, Verdict.OVERRIDDEN, HOLD, "Tamarind", "It is on a Zeppelin.")
     )
+    depot.work()
+    depot.take(her_scan(depot, "IN_TRANSIT", "", "Z7", pickup_point="Mrs Quince next door"))
+    for instruction in (Instruction(details="Wombat 4", safe_place="Gazebo"), Instruction(address="9 Larkspur Lane")):
+        depot.ledger.execute(GiveInstruction("Z7", Source.STAFF, instruction, "sam"))
     depot.work()
     dispatch.usual = 422
     depot.take(her_scan(depot, "ATTEMPTED", shipment_id="Z5"))
@@ -239,7 +250,7 @@ def test_ids_that_only_look_alike_are_left_alone(any_depot):
         any_depot.scan("IN_TRANSIT", shipment_id=f"S-{customer_id}", customer_id=customer_id)
     any_depot.take(any_depot.row("BEAMED_UP", shipment_id="S-11", customer_id="11", attempt_number=1))
     assert [erase_customer(any_depot.ledger, each) for each in ("1", "a_")] == [(1, 0), (1, 0)]
-    assert {row.shipment_id for row in any_depot.rows(texts)} == {"S-A_", "S-ab", "S-11"}
+    assert {row.shipment_id for row in any_depot.rows(scan_texts)} == {"S-A_", "S-ab", "S-11"}
     assert len(any_depot.rows(rejections)) == 1
 
 

@@ -12,7 +12,7 @@ from ledger.core.database import Database, StoreError, StoreUnavailableError
 from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from ledger.queries.decisions import each_decision
-from ledger.tables.log import events
+from ledger.tables.log import events, scans
 from ledger.tables.operations import jobs
 from ledger.tables.personal import rejections
 from playbook.loader import default_policy
@@ -26,9 +26,11 @@ def test_the_migrations_give_the_declared_schema(any_depot):
         assert compare_metadata(context, SQLModel.metadata) == []
 
 
-@pytest.mark.parametrize("change", [update(events).values(name="x"), delete(events)])
+@pytest.mark.parametrize(
+    "change", [update(events).values(name="x"), delete(events), update(scans).values(status=0), delete(scans)]
+)
 def test_the_log_is_append_only(any_depot, change):
-    any_depot.scan("SCANNED")
+    any_depot.scan("ATTEMPTED")
     with pytest.raises(exc.DBAPIError, match="append-only"), any_depot.ledger.transaction() as transaction:
         transaction.connection.execute(change)
 
@@ -85,13 +87,26 @@ def test_a_slot_is_taken_by_a_reroute_and_freed_by_the_pickup(any_depot):
     assert third_attempt("S3") == "L1"
 
 
-def test_a_newer_count_of_free_slots_already_includes_earlier_reservations(any_depot):
+@pytest.mark.parametrize(("status", "slot"), [("READY_FOR_PICKUP", "L1"), ("IN_TRANSIT", None)])
+def test_a_newer_count_of_free_slots_includes_only_the_parcels_that_had_arrived(any_depot, status, slot):
     any_depot.locker(free_slots=1)
     any_depot.scan("ATTEMPTED", attempt_number=3)
+    any_depot.clock.advance(minutes=30)
+    any_depot.scan(status)
     any_depot.clock.advance(hours=2)
     any_depot.locker(free_slots=1, as_of="2026-03-03T11:00")
     any_depot.scan("ATTEMPTED", shipment_id="S2", attempt_number=3)
-    assert any_depot.state("S2").slot == "L1"
+    assert any_depot.state("S2").slot == slot
+
+
+def test_a_locker_that_is_recounted_before_its_parcels_arrive_is_never_overbooked(depot):
+    for number in range(6):
+        depot.locker(free_slots=2, as_of=depot.clock().isoformat())
+        depot.clock.advance(minutes=10)
+        for parcel in "AB":
+            depot.scan("ATTEMPTED", shipment_id=f"{parcel}{number}", attempt_number=3)
+        depot.clock.advance(minutes=10)
+    assert sum(depot.state(f"{parcel}{number}").slot == "L1" for parcel in "AB" for number in range(6)) == 2
 
 
 def test_decisions_are_read_in_pages_without_gaps(any_depot):

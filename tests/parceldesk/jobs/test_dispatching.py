@@ -32,6 +32,12 @@ def test_an_action_says_what_to_do_and_names_no_one(loop, dispatch):
                 "by": "2026-03-06",
                 "amount": 0,
                 "details": None,
+                "withdraws": [],
+                "address": None,
+                "reason": "nobody_home",
+                "carrier": None,
+                "merchant_id": None,
+                "order_id": None,
             },
         }
     ]
@@ -56,14 +62,15 @@ def test_anything_short_of_a_verdict_is_posted_again_under_the_same_key(loop, tw
     assert (len(dispatch.keys), len(set(dispatch.keys)), len(twilio.messages)) == (2, 1, 1)
 
 
-def test_a_later_action_never_overtakes_one_that_is_being_retried(any_loop, dispatch):
+def test_an_action_that_is_being_retried_never_follows_a_later_one(any_loop, dispatch):
     dispatch.answers.append(503)
     any_loop.no_address()
     any_loop.clock.advance(seconds=1)
     any_loop.tell("REFUSED", "Customer refused the parcel")
     any_loop.wait(seconds=5)
-    assert dispatch.actions == ["hold", "hold", "return"]
-    assert dispatch.posts[1]["data"]["sequence"] < dispatch.posts[2]["data"]["sequence"]
+    any_loop.wait(minutes=5)
+    assert dispatch.actions == ["hold", "return"]
+    assert dispatch.posts[0]["data"]["sequence"] < dispatch.posts[1]["data"]["sequence"]
 
 
 def test_an_action_is_not_retried_once_the_parcel_is_delivered(loop, dispatch):

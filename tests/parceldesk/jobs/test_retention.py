@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.projections.rebuild import rebuild
-from ledger.tables.personal import contacts, rejections, texts
+from ledger.tables.personal import contacts, rejections, scan_texts, texts
 from parceldesk.jobs.inbound import take_text
 from parceldesk.jobs.retention import retention_chore
 from tests.dumps import found_in
@@ -71,9 +71,9 @@ def test_a_parcel_on_the_move_keeps_its_address_until_it_falls_silent(depot):
     depot.clock.advance(days=8)
     depot.scan("IN_TRANSIT")
     after(depot, days=8)
-    assert (len(depot.rows(texts)), len(depot.rows(contacts))) == (1, 1)
+    assert (len(depot.rows(scan_texts)), len(depot.rows(contacts))) == (1, 1)
     after(depot, days=3)
-    assert (depot.rows(texts), depot.rows(contacts)) == ([], [])
+    assert (depot.rows(scan_texts), depot.rows(contacts)) == ([], [])
 
 
 @pytest.mark.usefixtures("ten_days")
@@ -95,5 +95,5 @@ def test_more_than_one_batch_is_removed_past_any_that_must_stay(depot, monkeypat
         depot.customer(f"C{number}")
         depot.scan(status, shipment_id=f"S{number}", customer_id=f"C{number}")
     after(depot, days=11)
-    assert {row.shipment_id for row in depot.rows(texts)} == {"S0", "S1", "S2"}
+    assert {row.shipment_id for row in depot.rows(scan_texts)} == {"S0", "S1", "S2"}
     assert (len(depot.rows(contacts)), depot.rows(rejections)) == (3, [])

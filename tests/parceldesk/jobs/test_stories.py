@@ -28,7 +28,8 @@ def test_a_customer_who_was_missed_twice_picks_a_locker_and_collects(any_loop, t
     loop.wait(days=10)
     state = loop.state()
     assert (state.case.ending, state.slot, state.timers, state.order) == ("delivered", None, {}, None)
-    assert (len(dispatch.posts), len(twilio.messages)) == (3, 2)
+    assert (len(dispatch.posts), len(twilio.messages)) == (3, 3)
+    assert "is ready to collect. It is in the locker at 5 Market Square" in twilio.bodies[2]
 
 
 def test_an_address_hold_met_with_silence_for_48_hours_is_returned(any_loop, twilio, dispatch):

@@ -71,6 +71,8 @@ def test_an_uncollected_parcel_goes_to_the_depot_and_then_back_on_business_days(
     loop.clock.set("2026-05-21 10:00")  # the Thursday before Memorial Day
     loop.locker(free_slots=1)
     loop.missed(attempt=3)
+    loop.wait(hours=2)
+    loop.tell("READY_FOR_PICKUP")
     loop.wait_until("2026-05-27 23:59")
     assert dispatch.actions == ["reroute"]
     loop.wait(minutes=1)
@@ -105,7 +107,7 @@ def test_a_work_order_falls_overdue_once_unless_it_is_decided_in_time(loop):
     assert (fired(loop), loop.state().order.overdue, fired(loop, "S2")) == (["work_order"], True, [])
 
 
-def test_a_shipment_with_no_scan_for_three_business_days_is_one_notice(any_loop):
+def test_a_shipment_with_no_scan_for_three_business_days_is_a_notice_that_comes_back(any_loop):
     any_loop.clock.set("2026-03-05 10:00")
     for shipment_id, status in {"S1": "IN_TRANSIT", "S2": "IN_TRANSIT", "S3": "DELIVERED"}.items():
         any_loop.tell(status, "", shipment_id)
@@ -115,8 +117,10 @@ def test_a_shipment_with_no_scan_for_three_business_days_is_one_notice(any_loop)
     any_loop.wait(minutes=1)
     assert [any_loop.triggers(each) for each in ("S1", "S2", "S3")] == [["stalled"], [], []]
     acknowledge(any_loop, "S1")
-    any_loop.wait(days=7)
+    any_loop.wait(days=3)
     assert (fired(any_loop), any_loop.triggers()) == (["stall"], [])
+    any_loop.wait(days=4)
+    assert (fired(any_loop), any_loop.triggers()) == (["stall", "stall"], ["stalled"])
 
 
 def test_the_sweep_looks_for_exactly_the_shipments_that_have_stalled():
