@@ -1,32 +1,43 @@
-"""The labelled notes in training/notes/."""
+"""Tables of labelled notes. Those in training/notes/ are learnt from."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from playbook.vocabulary import Status
-from rules.notes.labels import LABELS
 
 FOLDER = Path(__file__).with_name("notes")
+DEVELOPMENT = Path(__file__).with_name("development.tsv")
+VOICES = {"c": "carriers' texts", "d": "drivers' notes", "p": "call-centre prose"}
 
 
 class Example(NamedTuple):
     status: Status
-    labels: frozenset[str]
+    reasons: frozenset[str]
     hours: float | None
+    voice: str
+    language: str
     note: str
 
 
 def examples() -> list[Example]:
-    files = sorted(FOLDER.glob("*.tsv"))
-    return [_example(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()[1:]]
+    return [example for file in sorted(FOLDER.glob("*.tsv")) for example in read_examples(file)]
+
+
+def read_examples(file: Path) -> list[Example]:
+    found = []
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines()[1:], start=2):
+        try:
+            found.append(_example(line))
+        except ValueError as error:
+            raise ValueError(f"{file.name}, line {number}: {error}") from error
+    return found
 
 
 def _example(line: str) -> Example:
-    status, written, note = line.split("\t")
-    # A refusal is "because of damage" whenever damage is reported with it, so it needs no score of its own.
-    labels = set(written.replace("refused:damaged", "refused:other").split()) - {"-"}
+    status, written, voice, language, note = line.split("\t")
+    if voice not in VOICES:
+        raise ValueError(f"the voice must be one of {', '.join(VOICES)}")
+    labels = set(written.split()) - {"-"}
     hours = {label for label in labels if label.startswith("hours:")}
-    if unknown := labels - hours - set(LABELS):
-        raise ValueError(f"unknown label {min(unknown)} in: {line}")
     length = float(min(hours).removeprefix("hours:")) if hours else None
-    return Example(Status(status), frozenset(labels - hours), length, note)
+    return Example(Status(status), frozenset(labels - hours), length, voice, language, note)

@@ -1,63 +1,70 @@
-"""Train the classifier and write its weights: `python -m training.train`."""
+"""Train the readers and write their weights: `python -m training.train`."""
 
 import hashlib
 from collections import Counter
+from math import log
+from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 
-from playbook.vocabulary import EXCEPTION_STATUSES
-from rules.notes.classifier import SCALE, WEIGHTS, mark_negation, note_features, pack, word_features
-from rules.notes.labels import LABELS
-from rules.notes.words import split_routine, split_words
+from playbook.loader import load_policy
+from rules.notes.classifier import Classifier
+from rules.notes.clues import Clues, clues_from, words_of
+from rules.notes.meanings import WORDS
+from rules.notes.model import WEIGHTS, Choices, Model, Reasons
+from rules.notes.wordlists import kinds
 from training.corpus import Example, examples
+from training.descent import Lessons
+from training.fit_classifier import fit_classifier
+from training.fit_network import fit_network
+from training.variations import variations
 
-INVERSE_PENALTY = 2.0
-SMALLEST_WEIGHT = 0.02
+WEIGHT_OF_A_VARIATION = 0.5
 
 
-def train(notes: list[Example]) -> bytes:
-    vectorizer = DictVectorizer()
-    counts = vectorizer.fit_transform(map(_features, notes)).tocsr()
-    counts.indices, counts.indptr = counts.indices.astype(np.int32), counts.indptr.astype(np.int32)
-    names = vectorizer.feature_names_
-    emphasis = np.array([_emphasis(name) for name in names])
-    columns = [_fit(counts, emphasis, np.array([label in note.labels for note in notes])) for label in LABELS]
-    weights = np.column_stack(columns)
-    weights[abs(weights) < SMALLEST_WEIGHT] = 0
-    rows = dict(zip(names, np.rint(weights * SCALE).astype(int).tolist(), strict=True))
-    return pack(fingerprint(notes), {name: row for name, row in rows.items() if any(row) or name.isalpha()})
+def train(notes: list[Example], playbook: Path | None = None) -> Model:
+    reasons = load_policy(playbook).reasons
+    if unknown := {reason for note in notes for reason in note.reasons} - reasons.keys():
+        raise ValueError(f"the training notes have reasons that the policy lacks: {', '.join(sorted(unknown))}")
+    on_any_scan = frozenset(name for name, reason in reasons.items() if reason.on_any_scan)
+
+    notes = [note for note in notes if len(words_of(note.status, note.note)) > 2]
+    varied = list(variations(notes, on_any_scan))
+    shown = notes + varied
+    choices = _choices(Counter(note.reasons for note in shown))
+    places = {each: place for place, each in enumerate(choices.sets)}
+    lessons = Lessons(
+        clues=[_clues(note) for note in shown],
+        answers=np.array([places[note.reasons] for note in shown]),
+        weights=np.array([1] * len(notes) + [WEIGHT_OF_A_VARIATION] * len(varied), np.float32),
+        members=choices.members,
+        priors=choices.priors,
+    )
+    return Model(choices, Classifier(*fit_classifier(lessons)), fit_network(lessons), on_any_scan, fingerprint(notes))
 
 
 def fingerprint(notes: list[Example]) -> str:
-    """Changes with the notes, their labels, or the way that they are turned into features."""
-    seen = [(sorted(note.labels), sorted(_features(note).items())) for note in notes]
-    return hashlib.sha256(repr((LABELS, seen)).encode()).hexdigest()
+    """Changes with the notes, their labels, the word lists, or the way that notes are split into words."""
+    lessons = [(sorted(note.reasons), _clues(note)) for note in notes]
+    seen = [
+        (reasons, group, words, sorted(found.labels.items()))
+        for reasons, (group, words, found) in lessons
+        if len(words) > 2
+    ]
+    groups = [(kind, sorted(words)) for kind, words in kinds().items()]
+    return hashlib.sha256(repr((seen, groups, WORDS.read_text(encoding="utf-8"))).encode()).hexdigest()
 
 
-def _features(note: Example) -> Counter[str]:
-    split = split_words if note.status in EXCEPTION_STATUSES else split_routine
-    marked = mark_negation(split(note.note))
-    of_words = (feature for word in set(marked) for feature in word_features(word))
-    return Counter([*set(note_features(note.status, marked)), *of_words])
+def _clues(note: Example) -> Clues:
+    return clues_from(note.status, words_of(note.status, note.note))
 
 
-def _emphasis(name: str) -> float:
-    """A word has many letter n-grams, so each counts for less."""
-    if name.isupper():
-        return 2.0
-    return {"#": 0.3, "@": 1.3}.get(name[0], 0.6 if " " in name else 1.0)
-
-
-def _fit(counts: csr_matrix, emphasis: np.ndarray, positive: np.ndarray) -> np.ndarray:
-    # Scaling each feature by how unevenly it falls between the classes helps on short texts.
-    inside, outside = (np.asarray(counts[rows].sum(axis=0)).ravel() + 1 for rows in (positive, ~positive))
-    scale = emphasis * np.sqrt(abs(np.log(inside / inside.sum() / (outside / outside.sum()))))
-    model = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", fit_intercept=False, random_state=0)
-    return model.fit(counts.multiply(scale).tocsr(), positive).coef_[0] * scale
+def _choices(seen: Counter[Reasons]) -> Choices:
+    """Most notes report one thing, so two or more start behind, and the further the rarer they are together."""
+    sets = sorted(seen, key=lambda each: (len(each), sorted(each)))
+    priors = [0 if len(each) < 2 else log(seen[each] / 10) / 2 - 3 * (len(each) - 1) for each in sets]
+    return Choices(sets, np.array(priors, np.float32))
 
 
 if __name__ == "__main__":
-    WEIGHTS.write_bytes(train(examples()))
+    train(examples()).save(WEIGHTS)

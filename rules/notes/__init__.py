@@ -1,6 +1,7 @@
 """Local readers find the reasons that a note gives, and say where they are unsure."""
 
 from rules.notes.answers import Answer
-from rules.notes.reader import carries_instructions, likely_reasons, read_note
+from rules.notes.reader import carries_instructions, likely_reasons
+from rules.notes.released import read_note
 
 __all__ = ["Answer", "carries_instructions", "likely_reasons", "read_note"]

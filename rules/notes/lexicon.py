@@ -42,7 +42,7 @@ def look_up(words: Words, topics: tuple[str, ...]) -> Findings:
         for match in matches:
             label = match.phrase.heading.split()[0]
             if label not in ("not", "hedged"):
-                counts = harmless.isdisjoint((label.split(":")[0], place) for place in match.places)
+                counts = harmless.isdisjoint((label, place) for place in match.places)
                 evidence = _weigh(match, words, negated) if counts else Evidence.DENIED
                 found.labels[label] = max(evidence, found.labels.get(label, evidence))
     return found

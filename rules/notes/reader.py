@@ -1,116 +1,102 @@
-"""A status and its note in; the likeliest facts and their rivals out."""
+"""A status and its note in; the likeliest reasons and their rivals out."""
 
 from collections import defaultdict
 from functools import lru_cache
 
-from playbook.vocabulary import EXCEPTION_STATUSES, Status
-from rules.facts import NOTHING_READ, Facts, Reading, Rival
-from rules.notes import answers as named
-from rules.notes.chances import Answer, likely_answers
-from rules.notes.classifier import Classifier, shipped
+from playbook.reasons import RETURNING, UNEXPLAINED
+from playbook.vocabulary import DELIVERED_STATUSES, EXCEPTION_STATUSES, Status
+from rules.notes.answers import ADDS_NOTHING, Answer
+from rules.notes.caution import Chances, with_alarms, with_hedging, with_strangeness
+from rules.notes.clues import Clues, clues_from, words_of
 from rules.notes.hours import delay_hours
-from rules.notes.labels import facts_from
 from rules.notes.lexicon import Evidence, look_up
+from rules.notes.markup import without_markup
+from rules.notes.model import Model, shipped
 from rules.notes.wordlists import kinds
-from rules.notes.words import BREAK, Words, fold, split_routine, split_words
+from rules.notes.words import BREAK, NAME, NUMBER, Words, fold, split_words
 
-_NO_LENGTH: dict[float | None, float] = {None: 1.0}
-_MOST_RIVALS = 4
-_LEAST_CHANCE = 0.03
-_SUSPICIOUS = 0.2  # a routine scan becomes an exception from this chance that its note reports something
+MOST_RIVALS = 6
+
+_NO_WORDS = frozenset({BREAK, NUMBER, NAME})
+_NEGLIGIBLE = 0.001
+_LEAST_CHANCE = 0.02
+_SUSPICIOUS = 0.4  # a routine scan is raised from this chance that its note reports something
+_SURELY_AN_ORDER = 0.95
 
 
 @lru_cache(maxsize=32_768)
-def read_note(status: Status, note: str) -> Reading:
+def likely_reasons(status: Status, note: str) -> tuple[Answer, ...]:
+    """Never empty. The first answer is the one to act on, and its rivals follow, likeliest first."""
     return read_with(shipped(), status, note)
 
 
-def read_with(classifier: Classifier, status: Status, note: str) -> Reading:
+def read_with(model: Model, status: Status, note: str) -> tuple[Answer, ...]:
+    words = words_of(status, note)
+    if _NO_WORDS.issuperset(words):
+        return ADDS_NOTHING
     if status not in EXCEPTION_STATUSES:
-        return _read_routine(classifier, status, split_routine(note))
-    words = split_words(note)
-    if set(words) == {BREAK}:
-        return Reading(facts=facts_from(status, frozenset(), None))
-    answers = likely_answers(classifier, status, words)
-    lengths = delay_hours(fold(note)) if _may_be_late(status, answers) else _NO_LENGTH
-    return _reading(status, answers, lengths)
+        return _read_routine(model, status, words)
+    lengths = delay_hours(fold(without_markup(note)))
+    return _answers(_read_exception(model, status, words), lengths)
 
 
 @lru_cache(maxsize=32_768)  # each scan of a parcel repeats its address
 def carries_instructions(text: str) -> bool:
-    """For fields other than a note. These are not what the classifier learnt from, so it only confirms a hint."""
+    """For fields other than a note. These are not what the readers learnt from, so they only confirm a hint."""
     words = split_words(text)
     if kinds()["addresses_software"].isdisjoint(words):
         return False
     evidence = look_up(words, ("injection",)).labels.get("injection")
     if evidence is Evidence.HINT and not kinds()["bidding"].isdisjoint(words):
-        return shipped().log_odds(Status.EXCEPTION, words)["injection"] > 3
+        chances = _chances(shipped(), clues_from(Status.EXCEPTION, words))
+        return sum(chance for reasons, chance in chances.items() if "injection" in reasons) > _SURELY_AN_ORDER
     return evidence is Evidence.SURE
 
 
-@lru_cache(maxsize=32_768)  # figures are gone from `words`, so "van 12" and "van 31" are read once
-def _read_routine(classifier: Classifier, status: Status, words: Words) -> Reading:
-    answers = likely_answers(classifier, status, words)
-    if sum(chance for labels, chance in answers if labels) < _SUSPICIOUS:
-        return NOTHING_READ
-    return _reading(status, sorted(answers, key=lambda answer: not answer.labels), _NO_LENGTH)
-
-
-def _may_be_late(status: Status, answers: list[Answer]) -> bool:
-    return any(facts_from(status, labels, None).delayed for labels, _ in answers)
-
-
-def _reading(status: Status, answers: list[Answer], lengths: dict[float | None, float]) -> Reading:
-    """The first answers and the first length give the facts."""
-    chances: dict[Facts, float] = defaultdict(float)
-    for labels, chance in answers:
-        for hours, share in lengths.items():
-            chances[facts_from(status, labels, hours)] += chance * share
-    facts, *others = chances
-    likeliest = sorted(others, key=chances.__getitem__, reverse=True)[:_MOST_RIVALS]
-    rivals = (Rival(facts=f, chance=round(chances[f], 2)) for f in likeliest if chances[f] >= _LEAST_CHANCE)
-    return Reading(facts=facts, rivals=tuple(rivals))
-
-
-_NAMES = {
-    "damage:severe": "severe_damage",
-    "damage:moderate": "moderate_damage",
-    "damage:minor": "minor_damage",
-    "damage:unknown": "unknown_damage",
-    "address:uninhabitable": "address_uninhabitable",
-    "address:unit_missing": "unit_missing",
-    "address:not_found": "address_not_found",
-    "refused:not_ordered": "not_ordered",
-    "refused:other": "refused",
-    "delayed": "delay",
-}
+@lru_cache(maxsize=8_192)  # figures are gone from `words`, so "3 hours late" and "4 hours late" are read once
+def _read_exception(model: Model, status: Status, words: Words) -> Chances:
+    clues = clues_from(status, words)
+    chances = with_strangeness(_chances(model, clues), words, model)
+    return with_alarms(with_hedging(chances, clues.findings), clues.findings)
 
 
 @lru_cache(maxsize=32_768)
-def likely_reasons(status: Status, note: str) -> tuple[named.Answer, ...]:
-    """Likeliest first, and never empty."""
-    if status not in EXCEPTION_STATUSES:
-        return _routine_reasons(status, split_routine(note))
-    words = split_words(note)
-    if set(words) == {BREAK}:
-        return named.ADDS_NOTHING
-    answers = likely_answers(shipped(), status, words)
-    return _named(answers, delay_hours(fold(note)) if _may_be_late(status, answers) else _NO_LENGTH)
+def _read_routine(model: Model, status: Status, words: Words) -> tuple[Answer, ...]:
+    clues = clues_from(status, words)
+    can_be_raised = model.on_any_scan - {"misdelivered"}
+    if status in DELIVERED_STATUSES:
+        can_be_raised = model.on_any_scan | {RETURNING}
+    chances: Chances = defaultdict(float)
+    for reasons, chance in _chances(model, clues).items():
+        chances[reasons & can_be_raised] += chance
+    chances = with_alarms(with_hedging(chances, clues.findings), clues.findings)
+
+    raised = {reasons: chance for reasons, chance in chances.items() if reasons}
+    if not next(iter(chances)) and sum(raised.values()) < _SUSPICIOUS:
+        return ADDS_NOTHING
+    answers = [Answer(reasons, None, chance) for reasons, chance in raised.items()]
+    answers.insert(1, Answer(frozenset(), None, chances.get(frozenset(), 0)))
+    return _shortlist(answers)
 
 
-@lru_cache(maxsize=32_768)
-def _routine_reasons(status: Status, words: Words) -> tuple[named.Answer, ...]:
-    answers = likely_answers(shipped(), status, words)
-    if sum(chance for labels, chance in answers if labels) < _SUSPICIOUS:
-        return named.ADDS_NOTHING
-    return _named(sorted(answers, key=lambda answer: not answer.labels), _NO_LENGTH)
+def _chances(model: Model, clues: Clues) -> Chances:
+    chances = model.chances(clues)
+    return {model.choices.sets[place]: float(chances[place]) for place in (chances > _NEGLIGIBLE).nonzero()[0]}
 
 
-def _named(answers: list[Answer], lengths: dict[float | None, float]) -> tuple[named.Answer, ...]:
-    first, *rivals = (
-        named.Answer(frozenset(_NAMES.get(label, label) for label in labels), hours, chance * share)
-        for labels, chance in answers
+def _answers(chances: Chances, lengths: dict[float | None, float]) -> tuple[Answer, ...]:
+    answers = [
+        Answer(reasons, hours, chance * share)
+        for reasons, chance in chances.items()
         for hours, share in lengths.items()
-    )
+    ]
+    kept = _shortlist(answers)
+    # Many faint rivals are doubt too, so together they stand as not knowing.
+    rest = sum(answer.chance for answer in answers) - sum(answer.chance for answer in kept)
+    return _shortlist([*kept, Answer(frozenset({UNEXPLAINED}), None, rest)], MOST_RIVALS + 1)
+
+
+def _shortlist(answers: list[Answer], most: int = MOST_RIVALS) -> tuple[Answer, ...]:
+    first, *rivals = answers
     rivals.sort(key=lambda rival: -rival.chance)
-    return first, *(rival for rival in rivals[:_MOST_RIVALS] if rival.chance >= _LEAST_CHANCE)
+    return first, *(rival for rival in rivals[:most] if rival.chance >= _LEAST_CHANCE)

@@ -26,6 +26,19 @@ def kinds() -> dict[str, frozenset[str]]:
     return found
 
 
+def kinds_of(word: str) -> list[str]:
+    return _kinds_by_word().get(word, [])
+
+
+@cache
+def _kinds_by_word() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for kind, words in kinds().items():
+        for word in words:
+            found.setdefault(word, []).append(kind)
+    return found
+
+
 def forms(entry: str, known: dict[str, frozenset[str]]) -> frozenset[str]:
     if entry.startswith("@"):
         return known[entry[1:]]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from rules.notes.markup import without_markup
 from rules.notes.wordlists import kinds, sections
 
 BREAK = "."  # stands for any punctuation that ends a clause, and at both ends of a note
@@ -13,11 +14,11 @@ NAME = "xname"
 
 Words = tuple[str, ...]
 
-_PIECE = re.compile(r"[a-z]+|\d+(?:[.:,]\d+)*|[.,;:!?()|/+]|^-+$|--|[<>{}\[\]#$=]")
+_PIECE = re.compile(r"[^\W\d_]+|\d+(?:[.:,]\d+)*|[.,;:!?()|/+]|^-+$|--|[<>{}\[\]#$=]")
 _CLAUSE_ENDS = frozenset(".,;:!?()|/+-")
 _SYMBOLS = {"#": "number", "$": "dollars", "=": "equals", **dict.fromkeys("<>{}[]", "markup")}
 _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
-_LOOK_ALIKES = str.maketrans("аеорсухіѕјοαεινρ’‘`´–—", "aeopcyxisjoaeivp''''--")
+_LOOK_ALIKES = str.maketrans("аеорсухіѕјοαεινρłøœ’‘`´–—", "aeopcyxisjoaeivploe''''--")
 # Those that are also words, such as IN, ME and OK, are left out.
 _STATES = "AK|AR|AZ|CA|FL|GA|IA|IL|KS|KY|MA|MD|MI|MN|MO|MS|MT|NC|ND|NE|NJ|NM|NV|NY|PA|RI|SC|SD|TN|TX|UT|VA|VT|WA|WI|WV"
 _ENDINGS = "City|Junction|Creek|Springs|Heights|County|Llc|Inc|Ltd|Corp|Co"
@@ -27,6 +28,7 @@ _NAMED = re.compile(
     rf"|[A-Z][A-Za-z]{{2,20}}(?:,? (?:{_STATES})| (?:[A-Z][A-Za-z]{{2,20}} )?(?:{_ENDINGS}|{_ENDINGS.upper()}))\b)"
 )
 _CLIPPED = re.compile(r"(?<=\w\w[bcfghkmpstvxz])d$")  # "bulldozd": no English word ends like that
+_ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|all|dell|nell|sull|dall)'(?=[aeiouhy])")  # French and Italian: l'adresse
 _SPACED_OUT = re.compile(r"(?<![a-z])[a-z]([ .\-_*])(?:[a-z]\1){2,30}[a-z](?![a-z])")
 
 # Matched against a note's words. The group that matches is what the writer takes back.
@@ -54,7 +56,7 @@ def fold(text: str) -> str:
 
 def split_words(text: str) -> Words:
     words = [BREAK]
-    for chunk in _SPACED_OUT.sub(_closed_up, fold(text)).split():
+    for chunk in _SPACED_OUT.sub(_closed_up, fold(without_markup(text))).split():
         words += _spell(chunk)
     return tuple(words) if words[-1] == BREAK else (*words, BREAK)
 
@@ -116,7 +118,7 @@ def _spell(chunk: str) -> Words:
     spellings = _spellings()
     if chunk.endswith("'s") and chunk[:-2] in kinds()["subject"]:
         return chunk[:-2], "is"
-    chunk = chunk.replace("'", "")
+    chunk = _ELIDED.sub("", chunk).replace("'", "")
     bare = chunk.rstrip(".,;:!?")
     ending = () if bare == chunk else (BREAK,)
     if bare in spellings:
