@@ -17,8 +17,13 @@ from rules.normalise.text import digits, line, note
 
 # `status_source` names the table that `status_code` is from, where that is not the carrier's.
 CODE_COLUMNS = ("status_code", "status_type", "status_detail", "status_source", "carrier_code")
+PLACED_BY_TEXT = "it was placed by its text"
 _MOST_DETAILS = 4
 _TROUBLE = EXCEPTION_STATUSES | {Status.RETURNING}
+
+
+class UnknownCodeError(UnreadableError):
+    """A playbook can give it a meaning."""
 
 
 class Coding(NamedTuple):
@@ -107,19 +112,18 @@ class Codes:
 
     def _by_text_alone(self, coding: Coding, text: str) -> Placed:
         code, whose = coding.code, coding.source or coding.carrier
-        if not parent_name(whose or ""):
-            meaning = self.plain_meaning(None, code)
-            if meaning is None:
-                raise _unknown(coding)
+        if meaning := self.plain_meaning(None, code):
             return Placed(meaning, None)
+        if not parent_name(whose or ""):
+            raise _unknown(coding)
         # Some exports have words where the code should be.
         meaning = placed_by_text(text, None) or placed_by_text(code, None)
         if meaning is None and not text:
             raise _unknown(coding)
         name = name_of(coding)
         if not name or " " in name:
-            return Placed(meaning or Meaning(), None, "status_code has no code; the scan was placed by its text.")
-        warning = unreadable("status_code", name, f"is not in the table for {whose}; it was placed by its text")
+            return Placed(meaning or Meaning(), None, f"status_code is not a code; {PLACED_BY_TEXT}.")
+        warning = unreadable("status_code", name, f"is not in the table for {whose}; {PLACED_BY_TEXT}")
         return Placed(meaning or Meaning(), name, str(warning))
 
 
@@ -177,7 +181,6 @@ def _details(value: object) -> tuple[str, ...]:
 def _unknown(coding: Coding) -> UnreadableError:
     if not coding.code:
         return missing("status_code")
-    fix = "map it to a status under status_codes in the playbook"
-    if coding.carrier is None:
-        return unreadable("status_code", coding.code, f"is not known; {fix}, or name its carrier with --carrier")
-    return unreadable("status_code", coding.code, f"is not known; {fix}, or under its carrier's codes")
+    otherwise = "under its carrier's codes" if coding.carrier else "name its carrier with --carrier"
+    fix = f"is not known; map it to a status under status_codes in the playbook, or {otherwise}"
+    return UnknownCodeError(str(unreadable("status_code", coding.code, fix)))

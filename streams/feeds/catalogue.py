@@ -10,6 +10,7 @@ from rules.normalise.columns import column_key
 from streams.feeds.profile import Profile
 
 BUILT_IN = Path(__file__).parent / "profiles"
+OUR_JSON = "json"
 SPREADSHEET = "spreadsheet"
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+from typing import TypeGuard
 
 from rules.normalise import UnreadableError
 from rules.normalise.messages import parse_payload
@@ -16,15 +17,23 @@ def parse_body(raw: bytes | str) -> object:
     return parse_x12(text) if is_x12(text) else parse_payload(raw)
 
 
+def is_wrapped(value: object) -> TypeGuard[dict[str, object]]:
+    return isinstance(value, dict) and (_is_a_cloud_event(value) or value.keys() == {"schema", "payload"})
+
+
 def unwrapped(value: object) -> object:
     for _ in range(_MOST_WRAPPINGS):
-        if not isinstance(value, dict):
+        if not is_wrapped(value):
             break
-        if "specversion" in value and "type" in value:
+        if _is_a_cloud_event(value):
             value = _content(_cloud_event_data(value), "CloudEvent has no data")
-        elif value.keys() == {"schema", "payload"}:
+        else:
             value = _content(value["payload"], "Kafka Connect envelope has no payload")
     return value
+
+
+def _is_a_cloud_event(value: dict[str, object]) -> bool:
+    return "specversion" in value and "type" in value
 
 
 def _cloud_event_data(event: dict[str, object]) -> object:

@@ -1,6 +1,7 @@
 """Which of a carrier's headings gives which of our fields."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -44,6 +45,17 @@ class Headings:
     def for_required_columns(self) -> dict[str, set[str]]:
         """The headings that can stand in for each. Our own note cannot: its file has simply lost its status."""
         return {column: self._keys(_GIVEN_BY[column]) - {_OUR_NOTE} for column in REQUIRED["scans"]}
+
+    def likeliest(self, headings: Sequence[str]) -> dict[str, str]:
+        """For each field, a heading. Of two that are equally good, the first."""
+        with suppress(AmbiguousHeadingsError):
+            return dict(self.mapped(tuple(headings)).heading_of)
+        kept: tuple[str, ...] = ()
+        for heading in headings:
+            with suppress(AmbiguousHeadingsError):
+                self._mapped((*kept, heading))
+                kept += (heading,)
+        return dict(self._mapped(kept).heading_of)
 
     def row(self, fields: Fields) -> dict[str, object]:
         """Unused columns are kept, for a rejection to show."""

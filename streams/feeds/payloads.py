@@ -19,6 +19,23 @@ class Parcel:
     error: str | None = None
 
 
+class TooManyScansError(Exception):
+    """The whole message is refused. The text is fit to show."""
+
+
+class Allowance:
+    """Counts a message's scans before they are read, so that one with too many is refused quickly."""
+
+    def __init__(self, most: int | None = None) -> None:
+        self._most = most
+        self._spent = 0
+
+    def spend(self, scans: int) -> None:
+        self._spent += scans
+        if self._most is not None and self._spent > self._most:
+            raise TooManyScansError(f"The message has more than the limit of {self._most:,} scans; split it.")
+
+
 def recognise(value: object, profiles: Iterable[Profile]) -> tuple[Profile, Payload] | None:
     for profile in profiles:
         for payload in profile.payloads:
@@ -27,17 +44,19 @@ def recognise(value: object, profiles: Iterable[Profile]) -> tuple[Profile, Payl
     return None
 
 
-def parcels_in(value: object, profile: Profile, payload: Payload, carrier: str | None) -> Iterator[Parcel]:
+def parcels_in(value: object, profile: Profile, payload: Payload, carrier: str | None, allowance: Allowance) -> Iterator[Parcel]:
     """`carrier` is for a payload that names none."""
     is_test = bool(find(payload.test, value))
     for source in find_all(payload.parcels, value):
+        history = find_all(payload.scans, source)
+        allowance.spend(len(history) or 1)
         fields = _fields(payload.parcel, source)
         if named := fields.get("carrier") or carrier or profile.carrier:
             fields["carrier"] = named
         shared = {name: fields[name] for name in ("shipment_id", "carrier") if name in fields}
         if profile.statuses:
             shared["status_source"] = profile.statuses
-        scans = [joined_up(shared | _scan(payload, scan), profile) for scan in find_all(payload.scans, source) if scan]
+        scans = [joined_up(shared | _scan(payload, scan), profile) for scan in history if scan]
         error = None if scans else _error(profile, find(payload.error, source))
         yield Parcel(fields, scans, is_test or bool(find(payload.test, source)), error)
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from rules.inputs import Rejection, Scan, ShipmentDetails
-from rules.normalise import Normaliser, UnreadableError, rejection
+from rules.normalise import Normaliser, UnreadableError, parse_object, rejection
 from rules.normalise.columns import REQUIRED, UNREAD, column_key
-from streams.feeds.catalogue import SPREADSHEET, Catalogue
-from streams.feeds.envelopes import unwrapped
+from rules.normalise.limits import MAX_PAYLOAD_SCANS
+from streams.feeds.catalogue import OUR_JSON, SPREADSHEET, Catalogue
+from streams.feeds.envelopes import is_wrapped, parse_body, unwrapped
 from streams.feeds.headings import Headings, joined_up
 from streams.feeds.histories import History, read_history
 from streams.feeds.paths import find
-from streams.feeds.payloads import parcels_in, recognise
+from streams.feeds.payloads import Allowance, TooManyScansError, parcels_in, recognise
 from streams.feeds.profile import Payload, Profile
 
 Fields = Mapping[str, object]
@@ -39,8 +40,9 @@ class Received:
     histories: list[History] = field(default_factory=list)
     loose: list[Scan | Rejection] = field(default_factory=list)  # rows, and what could not be read at all
     notes: Counter[str] = field(default_factory=Counter)  # what was left out, and why
-    profiles: set[str] = field(default_factory=set)
+    shapes: dict[str, Payload] = field(default_factory=dict)  # those recognised, by their feed's name
     tests_left_out: int = 0
+    allowance: Allowance = field(default_factory=Allowance)
 
     @property
     def details(self) -> list[ShipmentDetails]:
@@ -63,13 +65,15 @@ class FeedReader:
         """Whether a row in our own columns can go to the normaliser as it is."""
         return self.feed.profile is None and self.feed.carrier is None
 
+    def takes_as_it_is(self, headings: Iterable[str]) -> bool:
+        """In a row that has our own columns, any other heading stays unread, as it always was."""
+        profile = self.feed.profile
+        return has_our_columns(headings) and not (profile and (profile.columns or profile.timezone))
+
     def in_our_columns(self, fields: Fields) -> Fields:
         """Raises AmbiguousHeadingsError."""
         profile = self.feed.profile
-        if has_our_columns(fields) and not (profile and (profile.columns or profile.timezone)):
-            row = dict(fields)
-        else:
-            row = joined_up(self.headings.row(fields), profile)
+        row = dict(fields) if self.takes_as_it_is(fields) else joined_up(self.headings.row(fields), profile)
         if profile and profile.statuses:
             row["status_source"] = profile.statuses
         if self._carrier:
@@ -86,21 +90,35 @@ class FeedReader:
             return rejection(error, row)
 
     def is_a_payload(self, value: object) -> bool:
-        return not isinstance(value, dict) or unwrapped_or_same(value) is not value or bool(self._recognise(value))
+        """Anything that is more than one row."""
+        if isinstance(value, list):
+            return any(isinstance(item, dict) for item in value)
+        return isinstance(value, dict) and (is_wrapped(value) or self._recognise(value) is not None)
 
-    def read(self, value: object, now: datetime, unwrap: bool = True) -> Received:
+    def message(self, raw: bytes, now: datetime, unwrap: bool = True) -> Received:
+        """The body of a request, or a message on a topic."""
+        try:
+            value = parse_body(raw)
+            if not self.is_a_payload(value):
+                value = parse_object(raw)  # a row has tighter limits
+            return self.read(value, now, unwrap, MAX_PAYLOAD_SCANS)
+        except (UnreadableError, TooManyScansError) as error:
+            return Received(loose=[rejection(error, raw)])
+
+    def read(self, value: object, now: datetime, unwrap: bool = True, most_scans: int | None = None) -> Received:
         """One payload or row, or a list of them."""
-        received = Received()
+        received = Received(allowance=Allowance(most_scans))
         try:
             content = unwrapped(value) if unwrap else value
         except UnreadableError as error:
-            received.loose.append(kept_whole(error, value))
-            return received
-        for item in content if isinstance(content, list) else [content]:
+            return Received(loose=[_kept_whole(error, value)])
+        items = content if isinstance(content, list) else [content]
+        received.allowance.spend(len(items) - 1)
+        for item in items:
             try:
                 self._read_one(unwrapped(item) if unwrap else item, now, received)
             except UnreadableError as error:
-                received.loose.append(kept_whole(error, item))
+                received.loose.append(_kept_whole(error, item))
         return received
 
     def _read_one(self, value: object, now: datetime, received: Received) -> None:
@@ -110,13 +128,13 @@ class FeedReader:
             self._read_payload(value, *recognised, now, received)
             return
         profile = self.feed.profile
-        if profile and profile.payloads and not self._is_a_row(value):
+        if profile and profile.payloads and profile.name != OUR_JSON and not self._is_a_row(value):
             raise UnreadableError(self._not_of(profile, value))
         received.loose.append(self.scan(value, now))
 
     def _recognise(self, value: Fields) -> tuple[Profile, Payload] | None:
         if self.feed.profile and self.feed.profile.payloads:
-            return recognise(value, [self.feed.profile])
+            return recognise(value, [self.feed.profile, self.feed.catalogue.profile(OUR_JSON)])
         if has_our_columns(value):
             return None
         return recognise(value, self.feed.catalogue.profiles)
@@ -131,11 +149,11 @@ class FeedReader:
         return f"The message is not a payload of the feed {profile.name}; {fix}."
 
     def _read_payload(self, value: Fields, profile: Profile, payload: Payload, now: datetime, into: Received) -> None:
-        into.profiles.add(profile.name)
+        into.shapes[profile.name] = payload
         if find(payload.ignore, value):
             into.notes[f"An event from {profile.title} that is not about tracking was left out."] += 1
             return
-        parcels = list(parcels_in(value, profile, payload, self.feed.carrier))
+        parcels = list(parcels_in(value, profile, payload, self.feed.carrier, into.allowance))
         if not parcels:
             raise UnreadableError(
                 f"{profile.title} sent no parcel in this payload: it was not found, or none was asked for."
@@ -159,14 +177,7 @@ def has_our_columns(fields: Iterable[str]) -> bool:
     return _OUR_KEYS.issubset(map(column_key, fields))
 
 
-def unwrapped_or_same(value: object) -> object:
-    try:
-        return unwrapped(value)
-    except UnreadableError:
-        return None
-
-
-def kept_whole(error: Exception | str, value: object) -> Rejection:
+def _kept_whole(error: Exception | str, value: object) -> Rejection:
     if isinstance(value, dict):
         return rejection(error, value)
     return rejection(error, {UNREAD: json.dumps(value, default=str)})

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from rules.inputs import Rejection, Scan, ShipmentDetails
 from rules.normalise import DateOrder, Normaliser, UnreadableError, rejection
 from rules.normalise.columns import REQUIRED, UNREAD
 from streams.feeds.headings import AmbiguousHeadingsError
+from streams.feeds.profile import Payload
 from streams.feeds.reader import Feed, FeedReader, Received, has_our_columns
 from streams.files.documents import Document
 from streams.files.rows import opened
@@ -27,7 +28,8 @@ class FeedFile:
         self.reader = FeedReader(normaliser, feed)
         self.layout = Layout(REQUIRED["scans"], self.reader.headings.for_required_columns())
         self.notes: Counter[str] = Counter()
-        self.profiles: set[str] = set()  # of the payloads seen
+        self.shapes: dict[str, Payload] = {}  # of the payloads seen, by their feed's name
+        self.first_row: Mapping[str, object] = {}
         self._path = path
         self._now = now
 
@@ -49,6 +51,7 @@ class FeedFile:
         first = next(rows, None)
         if first is None:
             return iter(())
+        self.first_row = first.fields
         rows = chain([first], rows)
         if has_our_columns(first.fields) and self.reader.adds_nothing:
             return self._our_rows(rows)
@@ -72,13 +75,13 @@ class FeedFile:
             return rejection(row.fault, self.reader.in_our_columns(row.fields))
         return self.reader.scan(row.fields, self._now)
 
-    def _check_headings(self, headings: Iterable[str]) -> None:
-        if has_our_columns(headings):
+    def _check_headings(self, headings: Mapping[str, object]) -> None:
+        if self.reader.takes_as_it_is(headings):
             return
         try:
             mapped = self.reader.headings.mapped(tuple(heading for heading in headings if heading != UNREAD))
         except AmbiguousHeadingsError as error:
-            raise FileError(f"{self._path}: {error}") from None
+            raise FileError(f"{self._path}: {error}", headings) from None
         self.notes.update(note for note in mapped.notes if note not in self.notes)
 
     def _settle_date_order(self, rows: list[Row]) -> None:
@@ -99,7 +102,7 @@ class FeedFile:
         is_any_kept = is_any_test = False
         for document in documents:
             value = document.value
-            if value is not None and self.reader.is_a_payload(value):
+            if self.reader.is_a_payload(value):
                 received = self._payload(document)
                 is_any_test |= bool(received.tests_left_out)
                 is_any_kept |= bool(received.scans)
@@ -112,6 +115,7 @@ class FeedFile:
                 if unseen != []:
                     unseen = [each for each in self.layout.lacking(value) if unseen is None or each in unseen]
                 is_any_kept = True
+                self.first_row = self.first_row or value
                 yield document.line, self.reader.scan(value, self._now)
         if unseen:
             raise TableError(f"is no payload that a feed profile recognises, and as rows it {missing_columns(unseen)}")
@@ -121,7 +125,7 @@ class FeedFile:
     def _payload(self, document: Document) -> Received:
         received = self.reader.read(document.value, self._now)
         self.notes.update(received.notes)
-        self.profiles |= received.profiles
+        self.shapes |= received.shapes
         return received
 
 

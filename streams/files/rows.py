@@ -51,7 +51,7 @@ def opened(path: Path, layout: Layout, table: str | None = None) -> Iterator[Con
         with _rereadable(path) as file, _content(path, file, layout, table) as content:
             yield content
     except TableError as error:
-        raise FileError(f"{path} {error}.") from None
+        raise FileError(f"{path} {error}.", error.headings) from None
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror or error}.") from None
 

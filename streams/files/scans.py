@@ -32,6 +32,7 @@ class SortedScans:
 
     total: int
     notes: Counter[str]  # what was assumed or left out
+    has_payloads: bool
     _items: Iterable[Item]
     _details: Iterable[Item]
 
@@ -58,7 +59,7 @@ def sorted_scans(
             total = _fill(items, details, file, progress or (lambda _: None))
         except OSError as error:
             raise FileError(f"Cannot sort the scans on disk: {error.strerror}; free space or set TMPDIR.") from None
-        yield SortedScans(total, file.notes, items, details)
+        yield SortedScans(total, file.notes, bool(file.shapes), items, details)
 
 
 @contextmanager

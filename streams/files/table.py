@@ -11,11 +11,17 @@ _TOTALS = frozenset(f"{word}{end}" for word in ("total", "totals", "subtotal", "
 _TOTAL = "The row adds up the others; remove it."
 
 
-class FileError(Exception):
+class _Refusal(Exception):  # noqa: N818
+    def __init__(self, text: str, headings: Iterable[object] = ()) -> None:
+        super().__init__(text)
+        self.headings = [str(each) for each in headings if not is_blank(each)]  # where they are at fault
+
+
+class FileError(_Refusal):
     """A file that cannot be read at all, in one plain sentence."""
 
 
-class TableError(Exception):
+class TableError(_Refusal):
     """The end of a sentence that begins with the file's name."""
 
 
@@ -64,21 +70,28 @@ def likeliest_header(top: Iterable[Cells], layout: Layout) -> Header | None:
     """The first row with the most required columns. None if every row is blank."""
     filled = (row for row in top if not all(map(is_blank, row.values)))
     headers = (Header(row.line, row.values, layout.lacking(row.values)) for row in filled)
-    return min(headers, key=lambda header: len(header.lacks), default=None)
+    return min(headers, key=_unlikeliness, default=None)
+
+
+def _unlikeliness(header: Header) -> tuple[int, int]:
+    """Where no row has them all, a wide one is likelier than a title."""
+    filled = sum(not is_blank(heading) for heading in header.headings)
+    return len(header.lacks), -filled if header.lacks else 0
 
 
 def checked(header: Header | None, layout: Layout) -> Header:
     if header is None:
         raise TableError("is empty; export it again")
     if header.lacks and len(header.lacks) == len(layout.required):
-        raise TableError(f"has no header with {_listed(header.lacks)} in its first {MAX_ROWS_TO_HEADER} rows; add one")
+        problem = f"has no header with {_listed(header.lacks)} in its first {MAX_ROWS_TO_HEADER} rows; add one"
+        raise TableError(problem, header.headings)
     if header.lacks:
-        raise missing_columns(header.lacks)
+        raise missing_columns(header.lacks, header.headings)
     return header
 
 
-def missing_columns(columns: Sequence[str]) -> TableError:
-    return TableError(f"lacks {_listed(columns)}; add or rename {'it' if len(columns) == 1 else 'them'}")
+def missing_columns(columns: Sequence[str], headings: Iterable[object] = ()) -> TableError:
+    return TableError(f"lacks {_listed(columns)}; add or rename {'it' if len(columns) == 1 else 'them'}", headings)
 
 
 def _listed(columns: Sequence[str]) -> str:
