@@ -4,6 +4,9 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from inbox.feed_webhooks import FEEDS_PREFIX
+from rules.normalise.limits import MAX_PAYLOAD_BYTES
+
 API_PREFIX = "/api/v1/"
 MAX_API_BYTES = 4 * 1024 * 1024
 MAX_FORM_BYTES = 256 * 1024
@@ -40,9 +43,13 @@ class SecurityHeaders:
 
 class BodyLimit:
     def __init__(self, app: ASGIApp) -> None:
-        self._api = RequestBodyLimitMiddleware(app, MAX_API_BYTES)
-        self._rest = RequestBodyLimitMiddleware(app, MAX_FORM_BYTES)
+        self._by_prefix = {
+            API_PREFIX: RequestBodyLimitMiddleware(app, MAX_API_BYTES),
+            FEEDS_PREFIX: RequestBodyLimitMiddleware(app, MAX_PAYLOAD_BYTES),
+            "": RequestBodyLimitMiddleware(app, MAX_FORM_BYTES),
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        limited = self._api if scope.get("path", "").startswith(API_PREFIX) else self._rest
+        path = scope.get("path", "")
+        limited = next(limited for prefix, limited in self._by_prefix.items() if path.startswith(prefix))
         await limited(scope, receive, send)

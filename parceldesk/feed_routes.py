@@ -6,7 +6,7 @@ from dataclasses import replace
 from fastapi import APIRouter
 
 from inbox.feed_webhooks import Receipt, feeds_router
-from ledger.core.intake import Intake, prepare
+from ledger.core.intake import Intake
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from parceldesk.settings.feeds import FeedSettings
@@ -35,7 +35,7 @@ class Webhook:
         origin = Origin(f"webhook {self._profile.name}", "request")
         if details := received.details:
             self._intake.take_reference("shipments", [(origin, each) for each in details])
-        scans = [(origin, prepare(scan)) for scan in received.scans]
+        scans = [(origin, self._intake.prepare(scan)) for scan in received.scans]
         taken = self._intake.take_scans(scans) if scans else []
         errors = [each.error for each in taken if each.error]
         return Receipt(

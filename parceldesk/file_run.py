@@ -1,8 +1,10 @@
 """Apply a file: its rows in time order, each exception decided before its shipment's next row."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -22,7 +24,8 @@ from parceldesk.leases import renewing
 from parceldesk.wiring import Runtime
 from rules.cases.react import JobKind
 from rules.commands import RecordScan
-from rules.inputs import Rejection, Scan
+from rules.inputs import Rejection, Scan, ShipmentDetails
+from streams.feeds.reader import Feed
 from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
@@ -67,16 +70,26 @@ def import_beside(runtime: Runtime, customers: Path | None, lockers: Path | None
     return [import_file(runtime, kind, path) for kind, path in given.items() if path]
 
 
-def run_file(runtime: Runtime, path: Path, progress: Progress = lambda *_: None) -> Iterator[list[Finished]]:
-    """Yields each batch once it is committed and decided."""
+def run_file(
+    runtime: Runtime,
+    path: Path,
+    progress: Progress = lambda *_: None,
+    feed: Feed | None = None,
+    notes: Counter[str] | None = None,
+) -> Iterator[list[Finished]]:
+    """Yields each batch once it is committed and decided. `notes` gains what was assumed or left out."""
     done = 0
+    is_live = runtime.mode is Mode.LIVE
+    feed = replace(feed or Feed(), takes_tests=not is_live)
+    normaliser, now = runtime.intake.normaliser, runtime.ledger.clock()
     with (
-        loading(runtime.ledger, path) if runtime.mode is Mode.LIVE else nullcontext(),
-        sorted_scans(
-            path, runtime.intake.normaliser, runtime.ledger.clock(), lambda read: progress(read, None)
-        ) as rows,
+        loading(runtime.ledger, path) if is_live else nullcontext(),
+        sorted_scans(path, normaliser, now, lambda read: progress(read, None), feed) as rows,
     ):
+        if notes is not None:
+            notes.update(rows.notes)
         _decide(runtime, None)  # whatever a run that was killed left undecided
+        _take_details(runtime, path, rows.details())
         for batch in _batches(runtime, rows):
             taken = runtime.intake.take_scans([(_origin(path, line), row) for line, row in batch])
             decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
@@ -85,6 +98,11 @@ def run_file(runtime: Runtime, path: Path, progress: Progress = lambda *_: None)
                 Finished(line, each, decided.get(each.decision_id or ""))
                 for (line, _), each in zip(batch, taken, strict=True)
             ]
+
+
+def _take_details(runtime: Runtime, path: Path, details: Iterator[tuple[int, ShipmentDetails]]) -> None:
+    while batch := list(islice(details, BATCH_ROWS)):
+        runtime.intake.take_reference("shipments", [(_origin(path, line), each) for line, each in batch])
 
 
 def _origin(path: Path, line: int) -> Origin:

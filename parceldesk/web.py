@@ -12,6 +12,7 @@ from inbox.logins import Logins
 from inbox.pages.app import add_pages
 from inbox.site import Site
 from parceldesk.customer_routes import customer_router
+from parceldesk.feed_routes import feed_routes
 from parceldesk.jobs.worker import Worker
 from parceldesk.observability.health import faults
 from parceldesk.observability.metrics import metrics_page
@@ -25,6 +26,7 @@ def app_for(runtime: Runtime, worker: Worker | None = None) -> FastAPI:
     checks = {"jobs": worker.fault} if worker else {}
     app.include_router(health_router(partial(faults, runtime.ledger, checks), partial(metrics_page, runtime.ledger)))
     app.include_router(customer_router(runtime.ledger))
+    app.include_router(feed_routes(runtime.intake))
     app.mount(PREFIX, api_app(runtime.intake))
     add_pages(app, _site(runtime))
     app.add_middleware(BodyLimit)

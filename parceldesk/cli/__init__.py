@@ -11,6 +11,7 @@ from parceldesk import ParceldeskError
 from parceldesk.cli import (
     doctor,
     evaluate,
+    feeds,
     files,
     kafka,
     playbook,
@@ -51,6 +52,7 @@ app.add_typer(sending.app, name="sending")
 app.add_typer(users.app, name="user")
 app.add_typer(tokens.app, name="token")
 app.add_typer(kafka.topics, name="topics")
+app.add_typer(feeds.app, name="feed")
 app.add_typer(rejected.app, name="rejected")
 app.add_typer(playbook.app, name="playbook")
 

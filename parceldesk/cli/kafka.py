@@ -29,24 +29,37 @@ def publish(
     events: options.EventsArgument,
     playbook: options.PlaybookOption = None,
     date_order: options.DateOrderOption = None,
+    feed: options.FeedOption = None,
+    carrier: options.CarrierOption = None,
 ) -> None:
     """Send a file of scans to the scans topic, in time order.
 
     Rows that cannot be read are sent too, for the consumer to keep as rejected. It then exits 1.
     """
+    from dataclasses import replace
+
     from ledger.core.store import wall_clock
+    from parceldesk.console.terminal import printable
     from parceldesk.settings import load_settings
+    from parceldesk.settings.feeds import FeedSettings
     from parceldesk.settings.kafka import KafkaSettings
     from rules.normalise import Normaliser
     from streams.files import sorted_scans
+    from streams.kafka import feeding
     from streams.kafka.cluster import Topic
-    from streams.kafka.feeding import feed
 
     _quiet_client()
     cluster = KafkaSettings.load().cluster()
     settings = load_settings(playbook=playbook, date_order=date_order and date_order.value)
-    with sorted_scans(events, Normaliser(settings.policy, settings.date_order), wall_clock()) as rows:
-        unreadable = feed(cluster, (row for _, row in rows))
+    normaliser = Normaliser(settings.policy, settings.date_order)
+    # Whoever consumes the topic may be live, and could no longer tell a test from the rest.
+    source = replace(FeedSettings.load().feed(feed, carrier), takes_tests=False)
+    with sorted_scans(events, normaliser, wall_clock(), feed=source) as rows:
+        scans = (row for _, row in rows)
+        details = (each for _, each in rows.details())
+        unreadable = feeding.feed(cluster, feeding.by_parcel(details, scans) if rows.has_payloads else scans)
+    for note in rows.notes:
+        typer.echo(f"Note: {printable(note)}", err=True)
     typer.echo(f"Sent {rows.total:,} rows to {cluster.names[Topic.SCANS]}.")
     if unreadable:
         typer.echo(f"{unreadable:,} could not be read. Once consumed, `parceldesk rejected list` says why.", err=True)

@@ -33,7 +33,11 @@ PlaybookOption = Annotated[
 DateOrderOption = Annotated[DateOrder | None, typer.Option(help="How to read a date such as 03/04/2026.")]
 CustomersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Customers to import first.")]
 LockersOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Lockers to import first.")]
-EventsArgument = Annotated[Path, typer.Argument(help="Scans, as CSV, xlsx or JSON Lines.", show_default=False)]
+EventsArgument = Annotated[Path, typer.Argument(help="Scans, as CSV, xlsx, JSON or X12.", show_default=False)]
+FeedOption = Annotated[
+    str | None, typer.Option("--feed", metavar="NAME|FILE", help="A feed profile. By default the content tells.")
+]
+CarrierOption = Annotated[str | None, typer.Option("--carrier", metavar="NAME", help="For scans that name none.")]
 RecordFormatOption = Annotated[RecordFormat, typer.Option("--format", help="A table for people, or records.")]
 ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")]
 RehearsalOption = Annotated[bool, typer.Option("--rehearsal", help="Decide everything, and send or publish nothing.")]

@@ -12,7 +12,7 @@ from ledger.queries.records import Record
 from parceldesk.cli.options import RecordFormat
 from parceldesk.console.progress import progress_bar
 from parceldesk.console.records import write_records
-from parceldesk.console.summary import REJECTIONS_SHOWN, Summary
+from parceldesk.console.summary import Summary
 from parceldesk.console.terminal import console_on, printable
 from parceldesk.file_run import Imported, import_beside, run_file
 from parceldesk.observability.logs import keep_logs_private
@@ -20,7 +20,10 @@ from parceldesk.settings import DEFAULT_DB, Settings
 from parceldesk.wiring import Runtime, open_runtime
 from playbook.loader import PolicyError
 from playbook.vocabulary import Outcome
+from streams.feeds.reader import Feed
 from streams.files import FileError
+
+REJECTIONS_SHOWN = 20
 
 
 def new_database() -> str:
@@ -35,13 +38,14 @@ def run_and_show(
     lockers: Path | None,
     output: RecordFormat,
     live: bool = False,
+    feed: Feed | None = None,
 ) -> int:
     """Returns the exit status."""
     keep_logs_private()
     summary = Summary()
     with _with_database(settings) as settings, open_runtime(settings, Mode.LIVE if live else Mode.REHEARSAL) as runtime:
         imports = import_beside(runtime, customers, lockers)
-        write_records(_records(runtime, events, output, summary), output, sys.stdout)
+        write_records(_records(runtime, events, feed, output, summary), output, sys.stdout)
         for imported in imports:
             show_problems(imported)
         _show_summary(runtime, summary)
@@ -69,9 +73,11 @@ def _with_database(settings: Settings) -> Iterator[Settings]:
         raise
 
 
-def _records(runtime: Runtime, events: Path, output: RecordFormat, summary: Summary) -> Iterator[Record]:
+def _records(
+    runtime: Runtime, events: Path, feed: Feed | None, output: RecordFormat, summary: Summary
+) -> Iterator[Record]:
     with progress_bar("Deciding", before_that="Reading") as progress:
-        for batch in run_file(runtime, events, progress):
+        for batch in run_file(runtime, events, progress, feed, summary.notes):
             summary.add(batch)
             yield from (each.record for each in batch if each.decision or output is not RecordFormat.TABLE)
 
@@ -84,7 +90,10 @@ def _show_some(what: str, problems: Sequence[str], total: int) -> None:
 
 
 def _show_summary(runtime: Runtime, summary: Summary) -> None:
-    _show_some("Rejected", summary.rejections, summary.outcomes[Outcome.REJECTED])
+    notes = [note if times == 1 else f"{note} ({times:,} times)" for note, times in summary.notes.items()]
+    _show_some("Note:", notes, len(notes))
+    for problem in (*summary.unknown_codes.told("Warning:"), *summary.rejections.told("Rejected")):
+        print(printable(problem), file=sys.stderr)
     console_on(sys.stderr).print(summary.table())
     sending = (
         "Messages and actions are queued for a worker."

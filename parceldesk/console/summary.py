@@ -5,16 +5,18 @@ from collections.abc import Iterable
 
 from rich.table import Table
 
+from parceldesk.console.grouped_rejections import Grouped
 from parceldesk.file_run import Finished
 from playbook.vocabulary import Outcome
-
-REJECTIONS_SHOWN = 20
+from rules.normalise.codes import PLACED_BY_TEXT
 
 
 class Summary:
     def __init__(self) -> None:
         self.outcomes: Counter[Outcome] = Counter()
-        self.rejections: list[str] = []
+        self.rejections = Grouped()
+        self.unknown_codes = Grouped()
+        self.notes: Counter[str] = Counter()
         self._resolutions: Counter[str] = Counter()
         self._priorities: Counter[str] = Counter()
         self._blocking: set[str] = set()
@@ -23,8 +25,11 @@ class Summary:
     def add(self, batch: Iterable[Finished]) -> None:
         for line, taken, stored in batch:
             self.outcomes[taken.outcome] += 1
-            if taken.error and len(self.rejections) < REJECTIONS_SHOWN:
-                self.rejections.append(f"line {line}: {taken.error}")
+            if taken.error:
+                self.rejections.add(line, taken.error)
+            for warning in taken.warnings:
+                if PLACED_BY_TEXT in warning:
+                    self.unknown_codes.add(line, warning)
             if stored:
                 plan = stored.decision.plan
                 self._resolutions[plan.resolution] += 1

@@ -44,7 +44,9 @@ def recognise(value: object, profiles: Iterable[Profile]) -> tuple[Profile, Payl
     return None
 
 
-def parcels_in(value: object, profile: Profile, payload: Payload, carrier: str | None, allowance: Allowance) -> Iterator[Parcel]:
+def parcels_in(
+    value: object, profile: Profile, payload: Payload, carrier: str | None, allowance: Allowance
+) -> Iterator[Parcel]:
     """`carrier` is for a payload that names none."""
     is_test = bool(find(payload.test, value))
     for source in find_all(payload.parcels, value):

@@ -162,7 +162,9 @@ class FeedReader:
         for parcel in parcels:
             if parcel.is_test and not self.feed.takes_tests:
                 into.tests_left_out += 1
-                into.notes[f"A test-mode payload from {profile.title} was left out, since the database is live."] += 1
+                into.notes[
+                    f"A test-mode payload from {profile.title} was left out, since it must not reach a live database."
+                ] += 1
             else:
                 histories.append(read_history(parcel, self.normaliser, now))
         current = _latest_of_each(histories) if payload.numbers_are_reused else histories

@@ -30,7 +30,9 @@ def profile_for_json(value: Mapping[str, object], headings: Headings) -> str:
     if found is None:
         return profile_for_table(list(value), headings)
     (*parents, scans), parcel, first_scan = found
-    of_parcel = {field: key for field, key in headings.likeliest(list(parcel)).items() if field in ("shipment_id", "carrier")}
+    of_parcel = {
+        field: key for field, key in headings.likeliest(list(parcel)).items() if field in ("shipment_id", "carrier")
+    }
     of_scan = headings.likeliest(list(first_scan))
     lines = ["payloads:", f"  - recognise: {_path([*parents, scans])}"]
     if parents:

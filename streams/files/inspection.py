@@ -14,7 +14,7 @@ from rules.normalise.codes import PLACED_BY_TEXT, UnknownCodeError, name_of
 from rules.normalise.columns import Columns
 from rules.normalise.phrases import placed_by_text
 from streams.feeds.catalogue import SPREADSHEET
-from streams.feeds.reader import Feed, Received, has_our_columns
+from streams.feeds.reader import Feed, Received
 from streams.feeds.suggesting import UnknownCode, playbook_for, profile_for_json, profile_for_table
 from streams.files.feed_file import FeedFile
 from streams.files.table import FileError

@@ -67,7 +67,9 @@ class Registry:
             status = getattr(error, "http_status_code", None)
             # A wrong URL is a 404 too, but only a registry adds a code of its own, such as 40403.
             if status == _NOT_FOUND and getattr(error, "error_code", 0) > _NOT_FOUND:
-                raise UnreadableError(f"The Schema Registry does not have the schema {schema_id}; register it.") from None
+                raise UnreadableError(
+                    f"The Schema Registry does not have the schema {schema_id}; register it."
+                ) from None
             cause = f"HTTP {status}" if status else type(error).__name__
             raise RegistryUnavailableError(f"The Schema Registry did not give schema {schema_id} ({cause}).") from None
 
