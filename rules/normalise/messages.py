@@ -33,7 +33,8 @@ def parse_object(raw: bytes | str) -> dict[str, object]:
 def parse_payload(raw: bytes | str) -> object:
     """A carrier's own JSON, which is larger and deeper than a row."""
     if len(raw) > MAX_PAYLOAD_BYTES:
-        raise UnreadableError(f"The message is larger than the limit of {MAX_PAYLOAD_BYTES // 2**20} MiB; split it.")
+        limits = f"{MAX_PAYLOAD_BYTES // 2**20} MiB for a carrier's payload and {MAX_MESSAGE_BYTES:,} bytes for a row"
+        raise UnreadableError(f"The message is larger than the limit of {limits}; shorten it.")
     with _readable_errors(_PAYLOAD_TOO_DEEP):
         text = raw if isinstance(raw, str) else raw.decode(json.detect_encoding(raw))
         return _within_depth(_PAYLOADS.decode(text.removeprefix("\ufeff")))
