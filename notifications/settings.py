@@ -20,6 +20,7 @@ class ProviderSettings(BaseModel):
     label: ClassVar[str]
     turned_on_by: ClassVar[str]
     when_checked: ClassVar[str]  # what `doctor` says when its check passes
+    is_for_merchants_only: ClassVar[bool] = False
     # Variables that are the desk's alone, and hold for every merchant.
     shared: ClassVar[frozenset[str]] = frozenset({PUBLIC_URL})
     # Variables that a merchant borrows from the desk, unless it sets any of them itself.

@@ -9,7 +9,8 @@ from notifications.channel import ChannelSettings, Sender
 from notifications.email.settings import EmailSettings
 from notifications.settings import ProviderSettings
 from notifications.sms.settings import SmsSettings
-from notifications.webhook.settings import DispatchSettings, WebhookSettings
+from notifications.webhook.settings import DispatchSettings, NotifySettings, WebhookSettings
+from parceldesk import ParceldeskError
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Channel
 
@@ -21,7 +22,7 @@ CHANNELS: list[type[ChannelSettings]] = [
     SmsSettings,
     EmailSettings,
 ]
-WEBHOOKS: list[type[WebhookSettings]] = [DispatchSettings]
+WEBHOOKS: list[type[WebhookSettings]] = [DispatchSettings, NotifySettings]
 
 Kind = TypeVar("Kind", bound=ProviderSettings, covariant=True)
 
@@ -88,6 +89,8 @@ class Providers:
 
     def configured(self, kind: type[Kind]) -> Iterator[tuple[Kind, str | None]]:
         if settings := self.settings.of_desk(kind):
+            if kind.is_for_merchants_only:
+                raise ParceldeskError(f"{kind.turned_on_by} is one merchant's own. Set it in PARCELDESK_MERCHANTS.")
             yield settings, None
         for merchant_id, own in self.settings.of_merchants(kind).items():
             yield own, merchant_id
@@ -95,5 +98,6 @@ class Providers:
     def by_label(self) -> dict[str, ChannelProvider | WebhookProvider | type[ProviderSettings]]:
         """Every provider. Where the desk has none of a kind, the kind stands in its place."""
         kinds: list[type[ProviderSettings]] = [*CHANNELS, *WEBHOOKS]
+        kinds = [kind for kind in kinds if not kind.is_for_merchants_only]
         providers: list[ChannelProvider | WebhookProvider] = [*self.channels, *self.webhooks]
         return {**{kind.label: kind for kind in kinds}, **{each.label: each for each in providers}}

@@ -3,11 +3,13 @@
 from ledger.core.metadata import Mode
 from ledger.core.store import Ledger
 from ledger.messaging import outbox
-from ledger.messaging.switches import set_switch
-from ledger.queries.reference import switches_on
+from ledger.messaging.switches import holding, is_opt_out, set_switch
+from ledger.queries.reference import opt_out_switch, switches_on
+from parceldesk import ParceldeskError
 from parceldesk.providers import Providers
 from rules.commands import CloseNotice
 from rules.messages.last_look import WHILE_PAUSED
+from rules.normalise import UnreadableError, contacts
 from rules.terms import DESK, MessageStatus
 from rules.timeline import words
 
@@ -28,6 +30,22 @@ def resume_sending(ledger: Ledger) -> bool:
         with ledger.transaction() as transaction:
             outbox.wake_sends(transaction.connection, transaction.now, WHILE_PAUSED)
     return any(changed)
+
+
+def allow_texts(ledger: Ledger, number: str) -> bool:
+    """Returns whether texts to it had been stopped by a provider's error."""
+    try:
+        phone = contacts.phone("That", number, ledger.policy.phone_region)
+    except UnreadableError as error:
+        raise ParceldeskError(str(error)) from None
+    if phone is None:
+        raise ParceldeskError("Give a phone number, as in +13125550100.")
+    switch = opt_out_switch(phone, ledger.digest)
+    with ledger.transaction() as transaction, holding(transaction, switch):
+        reason = switches_on(transaction.connection, [switch]).get(switch, "")
+        if is_opt_out(reason):
+            raise ParceldeskError("That customer asked us to stop. Only they can undo it, by texting START.")
+        return set_switch(transaction, switch, False, "allowed by command")
 
 
 def sending_status(ledger: Ledger, providers: Providers) -> dict[str, str]:

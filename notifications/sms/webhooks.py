@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from notifications.sms.codes import handover_of
 from rules.messages.handover import Handover
-from rules.replies.consent import Consent
+from rules.replies.consent import Consent, read_consent
 from rules.replies.words import MAX_REPLY_LENGTH
 
 RECEIPTS_PATH = "/webhooks/twilio/status"
 TEXTS_PATH = "/webhooks/twilio/inbound"
 
 _STATED = {"STOP": Consent.STOP, "START": Consent.START}
+_HELP_WORDS = frozenset({"HELP", "INFO"})
+_ATTACHMENT = "[with an attachment, which is in Twilio's log]"
 _LONGEST_ID = 64
 
 
@@ -23,7 +25,8 @@ class Text(NamedTuple):
     reply_id: str
     phone: str
     body: str
-    stated: Consent | None  # where Twilio has itself taken the text as a keyword
+    stated: Consent | None  # where that is known without reading the body
+    asks_for_help: bool  # Twilio has answered it already
 
 
 def is_signed(auth_token: str, url: str, form: Mapping[str, str], signature: str) -> bool:
@@ -40,9 +43,21 @@ def receipt_in(form: Mapping[str, str]) -> Handover:
 
 def text_in(form: Mapping[str, str]) -> Text:
     body = form.get("Body", "").replace("\0", "").strip()[:MAX_REPLY_LENGTH]
+    keyword = form.get("OptOutType", "").upper()
+    stated = _STATED.get(keyword)
+    asks_for_help = keyword == "HELP" or body.upper() in _HELP_WORDS
     if form.get("NumMedia", "0") != "0":
-        body = f"{body} [with an attachment, which is in Twilio's log]".strip()
-    return Text(_needed(form, "MessageSid"), _needed(form, "From"), body, _STATED.get(form.get("OptOutType", "")))
+        stated = stated or read_consent(body)  # before our own words are added to theirs
+        if stated is Consent.STOP:
+            stated = Consent.STOP_AND_MORE
+        asks_for_help = False
+        body = f"{body} {_ATTACHMENT}".strip()
+    return Text(_needed(form, "MessageSid"), number_in(_needed(form, "From")), body, stated, asks_for_help)
+
+
+def number_in(address: str) -> str:
+    """Twilio puts the channel first for anything but SMS, as in rcs:+13125550142."""
+    return address.rpartition(":")[2] or address
 
 
 def _needed(form: Mapping[str, str], name: str) -> str:

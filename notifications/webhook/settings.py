@@ -37,3 +37,12 @@ class DispatchSettings(WebhookSettings):
 
     url: WebUrl | None = Field(default=None, alias="PARCELDESK_DISPATCH_URL")
     secret: SigningKey | None = Field(default=None, alias="PARCELDESK_DISPATCH_SECRET")
+
+
+class NotifySettings(WebhookSettings):
+    label = "Notification"
+    turned_on_by = "PARCELDESK_NOTIFY_URL"
+    is_for_merchants_only = True
+
+    url: WebUrl | None = Field(default=None, alias="PARCELDESK_NOTIFY_URL")
+    secret: SigningKey | None = Field(default=None, alias="PARCELDESK_NOTIFY_SECRET")

@@ -1,4 +1,6 @@
-"""`sending stop`, `resume` and `status`. They act on the database, and so on every worker at once."""
+"""`sending stop`, `resume`, `allow` and `status`. They act on the database, and so on every worker at once."""
+
+from typing import Annotated
 
 import typer
 
@@ -29,6 +31,18 @@ def resume(db: options.DbOption = None) -> None:
     with open_runtime(load_settings(db=db), create=False) as runtime:
         changed = resume_sending(runtime.ledger)
     typer.echo("Sending has resumed." if changed else "Sending was neither stopped nor paused.")
+
+
+@app.command()
+def allow(phone: Annotated[str, typer.Argument(help="As in +13125550100.")], db: options.DbOption = None) -> None:
+    """Text a number again that was taken for a landline. A customer's own STOP cannot be undone."""
+    from parceldesk.sending_control import allow_texts
+    from parceldesk.settings import load_settings
+    from parceldesk.wiring import open_runtime
+
+    with open_runtime(load_settings(db=db), create=False) as runtime:
+        changed = allow_texts(runtime.ledger, phone)
+    typer.echo("That number may be texted again." if changed else "Texts to that number were not stopped.")
 
 
 @app.command()

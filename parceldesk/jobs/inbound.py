@@ -9,7 +9,7 @@ from ledger.core.store import Dossier, Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging import inbound
 from ledger.messaging.inbound import InboundText
-from ledger.messaging.switches import set_switch
+from ledger.messaging.switches import record_opt_out, set_switch
 from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
 from rules.cases.react import JobKind
@@ -26,15 +26,22 @@ from rules.terms import MessageStatus
 _NEEDLESS = "the question no longer needed asking"
 
 
-def take_text(ledger: Ledger, reply_id: str, phone: str, text: str, stated: Consent | None = None) -> None:
+def take_text(
+    ledger: Ledger, reply_id: str, phone: str, text: str, stated: Consent | None = None, asks_for_help: bool = False
+) -> None:
     """A STOP takes effect here, before the provider is answered. Anything else is stored for a worker."""
     consent, switch = stated or read_consent(text), opt_out_switch(phone, ledger.digest)
     is_yes = words_of(text) == ["yes"]
     with ledger.transaction() as transaction:
         if not inbound.note_arrival(transaction, reply_id, phone):
             return
+        if asks_for_help:  # it is no answer to a question, so no parcel is held and no deadline stopped
+            transaction.execute(
+                _for_the_desk(InboundText(reply_id, ledger.digest(phone), transaction.now, phone, text, []))
+            )
+            return
         if consent in (Consent.STOP, Consent.STOP_AND_MORE):
-            set_switch(transaction, switch, True, "the customer asked us to stop")
+            record_opt_out(transaction, switch)
         elif consent is Consent.START or is_yes:
             lifted = set_switch(transaction, switch, False, "the customer asked us to start again")
             # Networks take YES as START. From someone who never stopped, it is an answer.

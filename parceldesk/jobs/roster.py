@@ -6,6 +6,7 @@ from parceldesk.jobs.dispatching import dispatching_lane
 from parceldesk.jobs.heartbeat import heartbeat_chore
 from parceldesk.jobs.inbound import reading_lane
 from parceldesk.jobs.lanes import Chore, Lane
+from parceldesk.jobs.notifying import notifying_lane
 from parceldesk.jobs.reconciling import reconciling_lane
 from parceldesk.jobs.retention import retention_chore
 from parceldesk.jobs.sending import sending_lane
@@ -15,6 +16,8 @@ from parceldesk.providers import Providers
 from parceldesk.settings.kafka import KafkaSettings
 from parceldesk.wiring import Runtime
 
+_THROUGH_PROVIDERS = (dispatching_lane, notifying_lane, sending_lane, reconciling_lane)
+
 
 def worker_for(runtime: Runtime) -> Worker:
     lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger)]
@@ -23,7 +26,7 @@ def worker_for(runtime: Runtime) -> Worker:
         lanes += _publishing(runtime)
         lanes.append(alerting_lane(runtime.ledger))
         providers = Providers()
-        lanes += [lane(runtime.ledger, providers) for lane in (dispatching_lane, sending_lane, reconciling_lane)]
+        lanes += [lane(runtime.ledger, providers) for lane in _THROUGH_PROVIDERS]
         lanes.append(timer_lane(runtime.ledger))
         chores += watch_chores(runtime.ledger)
     return Worker(runtime.ledger, lanes, chores)

@@ -15,6 +15,7 @@ _TIME_FOR_A_RECEIPT = timedelta(hours=1)
 class JobKind(StrEnum):
     ADVISE = "advise"
     DISPATCH = "dispatch"
+    NOTIFY = "notify"
     SEND = "send"
     RECONCILE = "reconcile"
     READ_TEXT = "read_text"
@@ -25,7 +26,7 @@ class JobKind(StrEnum):
 
 
 # A shipment's jobs of these kinds run one at a time, oldest first, so that a retried "hold" never follows "redeliver".
-IN_ORDER = frozenset({JobKind.DISPATCH, JobKind.PUBLISH})
+IN_ORDER = frozenset({JobKind.DISPATCH, JobKind.NOTIFY, JobKind.PUBLISH})
 
 
 class Job(NamedTuple):
@@ -41,6 +42,8 @@ def react(event: e.Event) -> list[Job]:
     match event:
         case e.ExceptionRaised():
             return [Job(JobKind.ADVISE, event.decision_id, event.priority)]
+        case e.Decided() if event.snapshot.merchant_id:
+            return [Job(kind, event.decision_id, event.plan.priority) for kind in (JobKind.PUBLISH, JobKind.NOTIFY)]
         case e.Decided():
             return [Job(JobKind.PUBLISH, event.decision_id, event.plan.priority)]
         case e.ActionRequested():
