@@ -53,9 +53,26 @@ def check(
 ) -> None:
     """Validate a policy file, and list what it changes from the default."""
     from evaluation.review.policy_reports import check_policy, check_report
+    from evaluation.review.wording_reports import check_lengths
 
-    checked = check_policy(_policy(file or playbook))
+    policy = _policy(file or playbook)
+    check_lengths(policy)
+    checked = check_policy(policy)
     show_report(check_report(checked), checked, output)
+
+
+@app.command()
+def messages(
+    playbook: PlaybookOption = None,
+    merchant: Annotated[str | None, typer.Option(help="This merchant's wording, in place of the default.")] = None,
+    language: Annotated[str | None, typer.Option(help="Only this language, such as es.")] = None,
+    output: ReportFormatOption = ReportFormat.TABLE,
+) -> None:
+    """Preview every message to customers, with its SMS segments."""
+    from evaluation.review.wording_reports import preview_messages, preview_report
+
+    preview = preview_messages(_policy(playbook), merchant, language)
+    show_report(preview_report(preview), preview, output)
 
 
 @app.command()

@@ -191,21 +191,64 @@ replies:
 
 # The customer's page.
 page:
-  title: Your parcel
   heading: Parcel {parcel}
-  expired_heading: This link no longer works
-  expired: It has expired, or part of it is missing. Try the link in our latest message, or reply to that message.
-  thanks: Thank you
-  arranging: We are arranging that for parcel {parcel}, and will write to confirm it.
-  heard: We have your answer about parcel {parcel}, and will write if anything changes.
-  moved_on: Things have moved on since that message, so there is nothing to choose here. You can still write to us.
-  what_would_you_like: What would you like?
-  ask_access: The gate or door code
-  ask_address: The address, with any unit number
-  ask_anything: Anything we should know?
+  # Where the parcel stands.
+  on_its_way: It is on its way to you.
+  out_for_delivery: It is out for delivery.
+  coming_on: We will deliver it on {date}.
+  held: We are holding it.
+  needs_answer: We are holding it until we hear from you.
+  to_locker: It is going to the locker at {locker_address} (open {locker_hours}).
+  arranging_day: We are arranging delivery on {date}.
+  arranging_locker: "We are arranging to take it to the locker at {locker_address} (open {locker_hours})."
+  with_a_person: One of our team is looking into it, and will be in touch.
+  returning: It is going back to the sender.
+  replaced: We are arranging a replacement.
+  delivered: It has been delivered.
+  returned: It has gone back to the sender.
+  cancelled: The sender has cancelled this delivery.
+  # What they chose.
+  saved: Thank you. We have your answer.
+  your_details: "For the driver: {details}"
+  your_address: "You asked for this address: {address}"
+  can_change: You can change this below.
+  # What they can choose.
+  choose_day: Choose a day
+  later_days: Later days
+  pick_up: Or pick it up
+  locker: Locker at {locker_address}
+  open_hours: Open {hours}
+  collect: Collect it at our depot
+  damaged: What would you like?
+  for_the_driver: Tell the driver
+  ask_access: The gate or door code, or how to get in
+  ask_address: Your unit number, or how to find you
+  details: Unit number, door code or directions
+  safe_place: A safe place to leave it
+  neighbour: A neighbor who can take it
+  something_else: Something else
+  address: A different address
+  address_hint: One of our team checks this first.
+  note: A message for our team
   send: Send
-  choice_closed: That choice is no longer open.
-  text_length: Write between 1 and {longest} characters.
+  send_back: Send it back
+  confirm_return: Send parcel {parcel} back to the sender?
+  yes_return: Yes, send it back
+  no_return: No, keep it
+  not_received: I have not received it
+  contact: "Need help? Contact us: {contact}"
+  contact_by_reply: Need help? Reply to our text or email.
+  # When something is wrong.
+  empty: Choose something, or write to us.
+  too_long: That is too long. Use {longest} characters at most.
+  contradiction: A safe place, a neighbor or an address goes only with delivery to a door. Clear it, or choose a day.
+  choice_closed: That choice is no longer open. These are the ones that are.
+  too_many: We cannot take more changes on this page today.
+  busy_heading: One moment, please
+  busy: We could not do that just now. Nothing that you typed is lost.
+  try_again: Try again
+  expired_heading: This link no longer works
+  expired: It has expired, or part of it is missing. Try the link in our latest message.
 
 # Words that a model's wording may not add, since code supplies every number, amount and date.
 # A * stands for the rest of a word. A language without these lists always gets its template.

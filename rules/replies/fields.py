@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
-from rules.languages.words import Word
+from rules.languages.phrases import languages, phrases
+from rules.languages.words import joined, split_words
 from rules.replies.clauses import FOR_THE_DRIVER, Clause, Topic
 from rules.replies.days import DAY_ROLES
 from rules.replies.parts import Part, Role
 
 _TRIMMED = DAY_ROLES | {Role.FINE, Role.QUESTION_MARK, Role.REDELIVER}
+_LOOKS_LIKE_A_CODE = re.compile(r"\d{4}")
 _STARTS_AN_ADDRESS = frozenset({Role.STREET_ADDRESS, Role.OWN_STREET})
 _IN_AN_ADDRESS = _STARTS_AN_ADDRESS | {Role.UNKNOWN, Role.NUMBER, Role.DETAILS, Role.SCENE, Role.EVERYDAY, Role.BREAK}
 
@@ -52,13 +54,27 @@ def corrected(earlier: str, correction: re.Match[str]) -> str | None:
     return text if changes == 1 else None
 
 
+def adds_to(earlier: str, details: str) -> bool:
+    """A new code replaces a code. A code after a unit, or "knock loudly" after either, goes with it."""
+    return bool(_kinds_in(earlier) - _kinds_in(details))
+
+
+def _kinds_in(details: str) -> set[str]:
+    text = joined(split_words(details))
+    vocabularies = [phrases(language, "replies") for language in languages()]
+    named = {kind for kind in ("code", "unit") if any(each.pattern(kind).search(text) for each in vocabularies)}
+    if named or not re.search(r"\d", text):
+        return named
+    return {"code" if _LOOKS_LIKE_A_CODE.search(text) else "unit"}
+
+
 def _trimmed(parts: Sequence[Part]) -> Sequence[Part]:
     kept = [place for place, part in enumerate(parts) if part.role not in _TRIMMED]
     return parts[kept[0] : kept[-1] + 1]
 
 
 def _typed(parts: Sequence[Part], typed: str) -> str:
-    first: Word = parts[0].words[0]
-    last: Word = parts[-1].words[-1]
+    first = parts[0].words[0]
+    last = parts[-1].words[-1]
     text = " ".join(typed[first.start : last.end].split())
     return f"{text})" if text.count("(") > text.count(")") else text

@@ -13,7 +13,7 @@ from rules.messages.script import Choice, Promise
 from rules.replies.automatic import is_automatic
 from rules.replies.clauses import FIXED_REQUESTS, Clause, Topic, clauses_of
 from rules.replies.days import day_asked
-from rules.replies.fields import address_in, corrected, texts_for_the_driver
+from rules.replies.fields import address_in, adds_to, corrected, texts_for_the_driver
 from rules.replies.offer import Offer
 from rules.replies.own_words import with_own_address, with_own_name, without_signature
 from rules.replies.parts import Part, Role, has_doubt, parts_of, respelt, roles_in, without_courtesies
@@ -54,6 +54,7 @@ class Reading(NamedTuple):
     instruction: Instruction | None = None  # of an unclear reply, as much as could be read
     choice: Choice | None = None  # where the instruction is one that we offered
     language: str = "en"
+    adds_to_details: bool = False  # those given earlier still hold
     doubted: bool = False  # it complains, asks or sets a condition, so no better reader would settle it
 
 
@@ -70,6 +71,16 @@ def read_reply(text: str, offer: Offer) -> Reading:
     if any(reply.says("not_received") for reply in replies):
         return Reading(Meaning.NOT_RECEIVED, language=likeliest.language)
     return likeliest.reading()._replace(language=likeliest.language)
+
+
+def reading_of(requests: set[Role], at_the_door: Instruction, offer: Offer) -> Reading:
+    """For a reply that was understood, by whichever reader. Its requests must agree, and answer what we asked."""
+    instruction = _combined(requests, at_the_door, offer)
+    if instruction is None or instruction == Instruction() or not _answers(requests, instruction, offer):
+        return Reading(Meaning.UNCLEAR, _if_any(instruction or at_the_door))
+    chosen = [_CHOICES[role] for role in requests if _CHOICES.get(role) in offer.choices]
+    adds = bool(instruction.details) and adds_to(offer.details, instruction.details or "")
+    return Reading(Meaning.INSTRUCTION, instruction, chosen[0] if chosen else None, adds_to_details=adds)
 
 
 class _Reply:
@@ -110,10 +121,7 @@ class _Reply:
             return Reading(Meaning.UNCLEAR, _if_any(instruction or at_the_door), doubted=doubted)
         if instruction == Instruction():
             return Reading(Meaning.THANKS if self._is_thanks() else Meaning.UNCLEAR)
-        if not _answers(requests, instruction, self._offer):
-            return Reading(Meaning.UNCLEAR, instruction)
-        chosen = [_CHOICES[role] for role in requests if _CHOICES.get(role) in self._offer.choices]
-        return Reading(Meaning.INSTRUCTION, instruction, chosen[0] if chosen else None)
+        return reading_of(requests, at_the_door, self._offer)
 
     def _at_the_door(self, clauses: Sequence[Clause]) -> Instruction:
         texts = texts_for_the_driver(clauses, self._typed)

@@ -1,35 +1,50 @@
 """Which parcel a text is about. Nothing in it says which of our texts it answers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from playbook.schema import Policy
 from rules.commands import TakeReply
-from rules.messages.compose import in_own_words
-from rules.replies.reader import Answer, Offer, read_reply
-from rules.replies.words import gist, vocabulary, without, words_of
+from rules.languages.phrases import languages, phrases
+from rules.languages.words import joined, split_words
+from rules.messages.questions import LETTERS
+from rules.replies.offer import Offer
+from rules.replies.parts import without_courtesies
+from rules.replies.reading import Meaning, Reading, read_reply
 from rules.terms import ReplyKind
 
-# Letters, because a digit could as well be the choice sent again.
-_LETTERS = "abcde"
-_EVERY_ONE = vocabulary("both all each")
-_POINTING = vocabulary("its it is for the of them one parcel parcels package option and & ending")
 _SHORTEST_ENDING = 4
+
+Reader = Callable[[str, Offer], Reading]
 
 
 class Candidate(NamedTuple):
     shipment_id: str
     offer: Offer
-    awaits_answer: bool
+    awaits_answer: bool = False
+    group: str | None = None  # shared by the parcels of an order that had one message
 
 
 class Match(NamedTuple):
     shipment_id: str
-    answer: Answer
+    reading: Reading
 
-    def command(self, reply_id: str, text: str) -> TakeReply:
-        return TakeReply(self.shipment_id, reply_id, self.answer.kind, text, self.answer.choice)
+    def command(self, reply_id: str, text: str, acknowledge: bool = True) -> TakeReply:
+        reading = self.reading
+        kind = ReplyKind.CHOICE if reading.choice else ReplyKind(reading.meaning)
+        return TakeReply(
+            self.shipment_id,
+            reply_id,
+            kind,
+            text,
+            reading.choice,
+            reading.instruction,
+            reading.adds_to_details,
+            acknowledge,
+        )
+
+    def for_a_person(self) -> "Match":
+        return self._replace(reading=Reading(Meaning.UNCLEAR, self.reading.instruction))
 
 
 class Matches(NamedTuple):
@@ -37,49 +52,82 @@ class Matches(NamedTuple):
     ambiguous: bool = False  # it would settle any one of them
 
 
-def match_reply(text: str, candidates: Sequence[Candidate]) -> Matches:
+def match_reply(text: str, candidates: Sequence[Candidate], read: Reader = read_reply) -> Matches:
     """What settles nothing goes to every parcel that is waiting for an answer, so that none goes back unheard."""
-    named = [each for each in candidates if _mention(each.shipment_id).search(text)]
+    named = named_in(text, (each.shipment_id for each in candidates))
     if len(named) == 1:  # with more, no part of the reply can be tied to any one of them
-        text = _mention(named[0].shipment_id).sub(" ", text)
-    pool = named or candidates
-    matches = [Match(each.shipment_id, read_reply(text, each.offer)) for each in pool]
-    if settling := [match for match in matches if match.answer.settles]:
-        return Matches(matches) if named else Matches(settling, ambiguous=len(settling) > 1)
-    waiting = [match for match, each in zip(matches, pool, strict=True) if each.awaits_answer]
-    is_an_address = any(match.answer.kind is ReplyKind.NEW_ADDRESS for match in matches)
-    return Matches(matches if named or is_an_address else waiting or matches[:1])
+        text = _mention(named[0]).sub(" ", text)
+    pool = [each for each in candidates if each.shipment_id in named] or list(candidates)
+    readings = {offer: read(text, offer) for offer in dict.fromkeys(each.offer for each in pool)}
+    matches = {each: Match(each.shipment_id, readings[each.offer]) for each in pool}
+    if named:
+        return Matches(list(matches.values()))
+
+    settled = [each for each in pool if matches[each].reading.meaning is Meaning.INSTRUCTION]
+    if settled:
+        settled = _likeliest(settled, matches)
+        return Matches([matches[each] for each in settled], ambiguous=len(one_of_each_group(settled)) > 1)
+    if any(reading.meaning is Meaning.NEW_ADDRESS for reading in readings.values()):
+        return Matches(list(matches.values()))
+    waiting = [each for each in pool if each.awaits_answer]
+    return Matches([matches[each] for each in waiting or with_their_groups([pool[0].shipment_id], pool)])
 
 
-def for_a_person(shipment_ids: Sequence[str]) -> list[Match]:
-    return [Match(shipment_id, Answer(ReplyKind.UNCLEAR)) for shipment_id in shipment_ids]
+def named_in(text: str, shipment_ids: Iterable[str]) -> list[str]:
+    return [shipment_id for shipment_id in shipment_ids if _mention(shipment_id).search(text)]
 
 
-def which_parcel(shipment_ids: Sequence[str], policy: Policy) -> str | None:
-    """The question, or None if there are too many parcels for a text."""
-    if len(shipment_ids) > len(_LETTERS):
-        return None
-    options = ", ".join(f"{letter.upper()} for {each}" for letter, each in zip(_LETTERS, shipment_ids, strict=False))
-    return in_own_words("", f"{policy.company}: Which parcel is that for? Reply {options}, or ALL.", policy).sms
+def one_of_each_group(candidates: Sequence[Candidate]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for each in sorted(candidates, key=lambda candidate: candidate.shipment_id):
+        firsts.setdefault(each.group or each.shipment_id, each.shipment_id)
+    return list(firsts.values())
+
+
+def with_their_groups(shipment_ids: Sequence[str], candidates: Sequence[Candidate]) -> list[Candidate]:
+    groups = {each.group for each in candidates if each.shipment_id in shipment_ids and each.group}
+    return [each for each in candidates if each.shipment_id in shipment_ids or each.group in groups]
 
 
 def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
-    """Empty unless the text is an answer to that question and nothing else."""
-    letters = dict(zip(asked, _LETTERS, strict=False))
+    """Empty unless the text is an answer to "which parcel?" and nothing else."""
+    letters = dict(zip(asked, LETTERS.lower(), strict=False))
     for shipment_id, letter in letters.items():
         text = _mention(shipment_id).sub(f" {letter} ", text)
-    said = set(without(gist(words_of(text)), _POINTING))
-    if said and said <= _EVERY_ONE:
-        return list(asked)
-    pointed_at = [[each for each in asked if word == letters[each] or _ends_in(each, word)] for word in said]
-    return [each for each in asked if [each] in pointed_at] if all(len(ids) == 1 for ids in pointed_at) else []
+    for language in languages():
+        vocabulary = phrases(language, "replies")
+        said = joined(without_courtesies(split_words(text), vocabulary))
+        said, every_one = vocabulary.pattern("every_one").subn("", said)
+        words = set(vocabulary.pattern("pointing").sub("", said).split())
+        if every_one and not words:
+            return list(asked)
+        pointed_at = [[each for each in letters if word == letters[each] or _ends_in(each, word)] for word in words]
+        if words and not every_one and all(len(ids) == 1 for ids in pointed_at):
+            return [each for each in asked if [each] in pointed_at]
+    return []
+
+
+def _likeliest(settled: Sequence[Candidate], matches: dict[Candidate, Match]) -> list[Candidate]:
+    """A reply that takes up what one message offered, or gives what it asked for, is about that one."""
+    answering = []
+    for each in settled:
+        reading = matches[each].reading
+        gives_details = reading.instruction is not None and reading.instruction.details is not None
+        if reading.choice or (gives_details and each.offer.asks_for_details):
+            answering.append(each)
+    return answering or list(settled)
 
 
 def _mention(shipment_id: str) -> re.Pattern[str]:
     """An id that could be a choice or a unit number is taken as that."""
     too_plain = shipment_id.isdigit() and len(shipment_id) <= _SHORTEST_ENDING
-    named = rf"(?<![\w-])(?:for )?(?:parcel |package )?#?{re.escape(shipment_id)}(?![\w-])"
+    named = rf"(?<![\w-])(?:{_before_an_id()})?#?{re.escape(shipment_id)}(?![\w-])"
     return re.compile("(?!)" if too_plain else named, re.IGNORECASE)
+
+
+def _before_an_id() -> str:
+    """As in "for parcel". These are matched against the text as it was typed."""
+    return "|".join(each for language in languages() for each in phrases(language, "replies").listed("before_an_id"))
 
 
 def _ends_in(shipment_id: str, word: str) -> bool:
