@@ -169,6 +169,7 @@ class TakeReply(Command):
     choice: Choice | None = None
     instruction: Instruction | None = None  # all that it asks for; or, if it is UNCLEAR, the part that was understood
     adds_to_details: bool = False  # they are of another kind than those given before, as a unit is after a gate code
+    acknowledge: bool = True  # if it goes to a person; false where another parcel or the page says so
 
 
 @dataclass(slots=True)

@@ -1,1 +1,1 @@
-"""The page on which a customer answers an email."""
+"""The page on which a customer sees where a parcel stands, and says what to do with it."""

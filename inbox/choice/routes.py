@@ -1,97 +1,128 @@
-"""Show a customer their choices, and take their answer. Opening the page changes nothing: mail scanners open links."""
+"""Show a customer their page, and take their answer. Opening the page changes nothing: mail scanners open links."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Form
-from fastapi.responses import FileResponse, HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from fastapi import APIRouter, Form, Header
+from fastapi.responses import FileResponse, RedirectResponse, Response
 
-from inbox.choice.links import PATH, Invitation, Links
-from ledger.core.store import Ledger
-from rules.cases.state import Shipment
-from rules.commands import TakeReply
-from rules.events import Decided, MessageDrafted
-from rules.messages.templates import CHOICES
-from rules.replies.reader import WANTS_DETAILS, Answer, offer_in, read_reply
-from rules.replies.words import MAX_REPLY_LENGTH
-from rules.terms import ReplyKind
+from inbox.choice import pages
+from inbox.choice.answers import GO_BACK, SEND_BACK, Answer, commands_for, parcels_meant_by
+from inbox.choice.links import PATH, Links
+from ledger.core.database import StoreError
+from ledger.core.store import Dossier, Ledger
+from rules.cases.instruction_checks import tidied
+from rules.commands import Command, GiveInstruction, InstructionError, RefusedError, StaleError
+from rules.events import InstructionGiven, ReplyReceived
+from rules.instructions import Instruction, Source
 
-MOST_ANSWERS = 5  # through one link
+MOST_ANSWERS = 20  # about one parcel, in a day
 
-_HERE = Path(__file__).parent
-_templates = Environment(loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+_SECOND_TAP = timedelta(minutes=2)
+_PAGE_REPLY = "page:"
+_BAD_INPUT = frozenset({"empty", "contradiction"})
+
+Languages = Annotated[str, Header(alias="Accept-Language")]
 
 
 def choice_router(ledger: Ledger) -> APIRouter:
-    router, counter = APIRouter(prefix=PATH, include_in_schema=False), _Counter(ledger)
+    router = APIRouter(prefix=PATH, include_in_schema=False)
+    page = _CustomersPage(ledger)
 
     @router.get("/page.css")
     def stylesheet() -> FileResponse:
-        return FileResponse(_HERE / "page.css", media_type="text/css")
+        return FileResponse(Path(__file__).with_name("page.css"), media_type="text/css")
 
+    @router.get("/{token}")
     @router.get("/{token}/")
-    def show(token: str) -> HTMLResponse:
-        return counter.show(token)
+    def show(token: str, saved: str | None = None, languages: Languages = "") -> Response:
+        try:
+            return page.show(token, saved is not None, languages)
+        except StoreError:
+            return pages.busy(ledger.policy, languages, None)
 
+    @router.post("/{token}")
     @router.post("/{token}/")
-    def answer(token: str, choice: Annotated[str, Form()] = "", text: Annotated[str, Form()] = "") -> HTMLResponse:
-        return counter.take(token, choice, text.replace("\0", "").replace("\r\n", "\n").strip())
+    def take(token: str, answer: Annotated[Answer, Form()], languages: Languages = "") -> Response:
+        try:
+            with suppress(StaleError):  # two taps at once: the second looks again, and finds the first
+                return page.take(token, answer, languages)
+            return page.take(token, answer, languages)
+        except (StoreError, StaleError):
+            return pages.busy(ledger.policy, languages, answer)
 
     return router
 
 
-class _Counter:
+class _CustomersPage:
     def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._links = ledger, Links(ledger)
+        self._ledger = ledger
+        self._links = Links(ledger)
 
-    def show(self, token: str) -> HTMLResponse:
-        invitation = self._links.read(token, self._ledger.clock())
-        return self._form(invitation) if invitation else self._page("expired", 404)
+    def show(self, token: str, saved: bool, languages: str) -> Response:
+        parcels = self._links.parcels_behind(token)
+        if not parcels:
+            return pages.expired(self._ledger.policy, languages)
+        return pages.choices(parcels, self._ledger.policy, Answer(), saved=saved)
 
-    def take(self, token: str, choice: str, text: str) -> HTMLResponse:
-        if not (invitation := self._links.read(token, self._ledger.clock())):
-            return self._page("expired", 404)
-        shipment_id, message_id = invitation
-        dossier = self._ledger.dossiers([shipment_id])[shipment_id]
-        state, reply_id = dossier.state, f"{message_id}:{self._ledger.digest(choice or text)}"
-        if reply_id in state.replies:
-            return self._page("heard", parcel=shipment_id)
-        if state.erased or sum(each.startswith(message_id) for each in state.replies) >= MOST_ANSWERS:
-            return self._page("expired", 404)
-        offer = offer_in(_if_still_open(state, message_id), dossier.all_texts("address"), dossier.context.customer)
-        if chosen := next((each for each in offer.choices if each == choice), None):
-            return self._reply(shipment_id, reply_id, CHOICES[chosen], Answer(ReplyKind.CHOICE, chosen))
-        if choice:
-            return self._form(invitation, 409, "That choice is no longer open.")
-        if not 0 < len(text) <= MAX_REPLY_LENGTH:
-            return self._form(invitation, 422, f"Write between 1 and {MAX_REPLY_LENGTH:,} characters.", text)
-        return self._reply(shipment_id, reply_id, text, read_reply(text, offer))
+    def take(self, token: str, answer: Answer, languages: str) -> Response:
+        policy = self._ledger.policy
+        parcels = self._links.parcels_behind(token)
+        if not parcels:
+            return pages.expired(policy, languages)
+        if answer.overlong:
+            return pages.choices(parcels, policy, answer, fault="too_long", status=422)
+        if answer.choice == SEND_BACK:
+            return pages.confirm_return(parcels, policy, answer)
+        if answer.choice == GO_BACK:
+            return pages.choices(parcels, policy, answer)
+        if self._answers_today(parcels[0]) >= MOST_ANSWERS:
+            return pages.choices(parcels, policy, answer, fault="too_many", status=429)
+        try:
+            self._carry_out(answer, parcels)
+        except StaleError:
+            raise
+        except RefusedError as error:
+            fault = error.fault if isinstance(error, InstructionError) else ""
+            if fault in _BAD_INPUT:
+                return pages.choices(parcels, policy, answer, fault=fault, status=422)
+            return pages.choices(parcels, policy, answer, fault="choice_closed", status=409)
+        return RedirectResponse("?saved", 303, pages.HEADERS)
 
-    def _reply(self, shipment_id: str, reply_id: str, text: str, answer: Answer) -> HTMLResponse:
-        applied = self._ledger.execute(TakeReply(shipment_id, reply_id, answer.kind, text, answer.choice))
-        acted = any(isinstance(event, Decided) for event in applied.events)
-        return self._page("arranging" if acted else "heard", parcel=shipment_id)
+    def _carry_out(self, answer: Answer, parcels: Sequence[Dossier]) -> None:
+        """For all the parcels of the order, or for none."""
+        today = parcels[0].context.now.date()
+        reply_id = _PAGE_REPLY + self._ledger.digest(f"{today} {answer.choice} {answer.text}")
+        commands: list[Command] = []
+        for dossier in parcels_meant_by(answer, parcels):
+            commands += commands_for(answer, dossier, self._ledger.policy, reply_id)
+        if not commands:
+            raise InstructionError("empty", "Nothing was chosen or typed.")
+        by_id = {dossier.state.shipment_id: dossier for dossier in parcels}
+        new = [command for command in commands if not self._was_just_given(command, by_id[command.shipment_id])]
+        with self._ledger.transaction() as transaction:
+            for applied in transaction.apply(new):
+                if applied.error:
+                    raise applied.error
 
-    def _form(self, invitation: Invitation, status: int = 200, fault: str = "", text: str = "") -> HTMLResponse:
-        draft = _if_still_open(self._ledger.shipment(invitation.shipment_id), invitation.message_id)
-        return self._page(
-            "form",
-            status,
-            parcel=invitation.shipment_id,
-            is_open=draft is not None,
-            choices={choice: CHOICES[choice] for choice in draft.choices} if draft else {},
-            wanted=draft.promise if draft and draft.promise in WANTS_DETAILS else None,
-            fault=fault,
-            text=text,
-            longest=MAX_REPLY_LENGTH,
-        )
+    def _was_just_given(self, command: Command, dossier: Dossier) -> bool:
+        """A second tap is not a second instruction."""
+        state = dossier.state
+        version = max(state.instructed_at or 0, state.requested_at or 0)
+        written = dossier.texts.get(version, {}).get("instruction")
+        if not isinstance(command, GiveInstruction) or written is None:
+            return False
+        if Instruction.model_validate_json(written) != tidied(command.instruction):
+            return False
+        given_at = next(entry.event.at for entry in self._ledger.history(state.shipment_id) if entry.version == version)
+        return dossier.context.now - given_at < _SECOND_TAP
 
-    def _page(self, view: str, status: int = 200, **values: object) -> HTMLResponse:
-        page = _templates.get_template("page.html").render(view=view, company=self._ledger.policy.company, **values)
-        return HTMLResponse(page, status, {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex"})
-
-
-def _if_still_open(state: Shipment, message_id: str) -> MessageDrafted | None:
-    current = state.message_id == message_id and not state.blocked and not state.awaiting
-    return state.messages[message_id].draft if current else None
+    def _answers_today(self, dossier: Dossier) -> int:
+        since = dossier.context.now - timedelta(days=1)
+        events = [entry.event for entry in self._ledger.history(dossier.state.shipment_id) if entry.event.at > since]
+        given = sum(isinstance(event, InstructionGiven) and event.source is Source.PAGE for event in events)
+        written = sum(isinstance(event, ReplyReceived) and event.reply_id.startswith(_PAGE_REPLY) for event in events)
+        return given + written

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, Connection, Row, select, update
+from sqlalchemy import ColumnElement, Connection, Row, select, union, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ledger.core.bulk import among
@@ -14,12 +14,14 @@ from ledger.core.transaction import Transaction
 from ledger.privacy.texts import forget_texts
 from ledger.tables.messaging import inbound_texts, sends
 from ledger.tables.operations import jobs
-from ledger.tables.projections import cases, customers
-from playbook.vocabulary import Priority
+from ledger.tables.projections import cases, customers, messages, shipments
+from playbook.vocabulary import Priority, Status
 from rules.cases.react import Job, JobKind
 from rules.terms import DESK
 
 MOST_OPEN_PARCELS = 20  # a text from a mail room goes to its newest
+
+_ENDED = (Status.DELIVERED, Status.RETURNED)
 
 
 class InboundText(NamedTuple):
@@ -80,18 +82,33 @@ def forget_texts_before(connection: Connection, moment: datetime) -> None:
 
 
 def parcels_of(connection: Connection, phone_digest: str) -> list[str]:
-    """Those with an open case, newest first; or else the one whose case was the last."""
-    theirs = select(cases.c.shipment_id).where(cases.c.customer_id.in_(_owners(phone_digest)))
-    newest = theirs.order_by(cases.c.opened_at.desc(), cases.c.shipment_id)
-    still_open = connection.scalars(newest.where(cases.c.closed_at.is_(None)).limit(MOST_OPEN_PARCELS)).all()
-    return list(dict.fromkeys(still_open or connection.scalars(newest.limit(1))))
+    """Those with an open case, newest first; or else those on their way; or else the last that ended."""
+    with_a_case = (
+        select(cases.c.shipment_id)
+        .where(cases.c.customer_id.in_(_owners(phone_digest)), cases.c.closed_at.is_(None))
+        .order_by(cases.c.opened_at.desc(), cases.c.shipment_id)
+    )
+    if still_open := connection.scalars(with_a_case.limit(MOST_OPEN_PARCELS)).all():
+        return list(dict.fromkeys(still_open))
+    latest = _latest_parcels(connection, phone_digest)
+    on_their_way = [shipment_id for shipment_id, status in latest.items() if status not in _ENDED]
+    return on_their_way or list(latest)[:1]
+
+
+def delivered_to(connection: Connection, phone_digest: str) -> list[str]:
+    """The last delivered comes first."""
+    return list(_latest_parcels(connection, phone_digest, shipments.c.status == Status.DELIVERED))
 
 
 def messages_before(connection: Connection, text: InboundText) -> set[str]:
-    """Those that its sender may have had when they wrote."""
-    theirs = sends.c.customer_id.in_(_owners(text.phone_digest))
-    query = select(sends.c.message_id).where(theirs, sends.c.started_at <= text.recorded_at, ~sends.c.failed)
-    return set(connection.scalars(query))
+    """Those that its sender may have had when they wrote. One message for an order stands for each of its parcels'."""
+    owners = _owners(text.phone_digest)
+    sent = select(sends.c.message_id).where(
+        sends.c.customer_id.in_(owners), sends.c.started_at <= text.recorded_at, ~sends.c.failed
+    )
+    groups = select(messages.c.group_key).where(messages.c.message_id.in_(sent))
+    alike = select(messages.c.message_id).where(messages.c.customer_id.in_(owners), messages.c.group_key.in_(groups))
+    return set(connection.scalars(union(sent, alike)))
 
 
 def parcels_with_unread_texts(connection: Connection) -> set[str]:
@@ -115,6 +132,19 @@ def _is(reply_id: str) -> ColumnElement[bool]:
 
 def _owners(phone_digest: str) -> Any:
     return select(customers.c.customer_id).where(customers.c.phone_digest == phone_digest)
+
+
+def _latest_parcels(connection: Connection, phone_digest: str, *only: ColumnElement[bool]) -> dict[str, str | None]:
+    """With their statuses. No index serves this, since one would slow every scan, and few texts need it."""
+    owners = connection.scalars(_owners(phone_digest)).all()
+    if not owners:
+        return {}
+    query = (
+        select(shipments.c.shipment_id, shipments.c.status)
+        .where(shipments.c.customer_id.in_(owners), *only)
+        .order_by(shipments.c.last_scan_at.desc().nulls_last(), shipments.c.shipment_id)
+    )
+    return dict(connection.execute(query.limit(MOST_OPEN_PARCELS)).all())
 
 
 def _blank(connection: Connection, which: ColumnElement[bool]) -> int:

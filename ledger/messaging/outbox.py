@@ -45,6 +45,7 @@ class Standing(NamedTuple):
     paused: Collection[str] = ()  # providers' names
     opted_out: bool = False
     texts_today: int = 0
+    answers_today: int = 0
 
 
 def is_catching_up(connection: Connection, now: datetime) -> bool:
@@ -77,10 +78,12 @@ def standing(connection: Connection, recipient: Recipient, providers: Collection
     if recipient.opt_out_switch:
         wanted.append(recipient.opt_out_switch)
     on = switches_on(connection, wanted)
+    texts, answers = texts_since(connection, recipient.customer_id, recipient.day_began)
     return Standing(
         paused=[name for switch, name in pause_switches.items() if switch in on],
         opted_out=recipient.opt_out_switch in on,
-        texts_today=texts_since(connection, recipient.customer_id, recipient.day_began),
+        texts_today=texts,
+        answers_today=answers,
     )
 
 
@@ -97,18 +100,20 @@ def has_room(connection: Connection, now: datetime, per_minute: int) -> bool:
     return started < per_minute and not is_held_back(connection, now)
 
 
-def texts_since(connection: Connection, customer_id: str | None, since: datetime) -> int:
-    """One that may have gone counts."""
-    query = select(func.count()).where(
+def texts_since(connection: Connection, customer_id: str | None, since: datetime) -> tuple[int, int]:
+    """Those that we began, and those that answered the customer. One that may have gone counts."""
+    query = select(sends.c.answers).where(
         sends.c.customer_id == customer_id, sends.c.started_at >= since, sends.c.channel == Channel.SMS, ~sends.c.failed
     )
-    return connection.scalar(query) or 0
+    answers = connection.scalars(query).all()
+    return answers.count(False), answers.count(True)
 
 
 def start_send(connection: Connection, state: Shipment, attempt: Attempt, channel: Channel, now: datetime) -> None:
     row = {"message_id": attempt.message_id, "attempt": attempt.number, "channel": channel, "started_at": now}
     whose = {"shipment_id": state.shipment_id, "customer_id": state.parcel.customer_id}
-    write(connection, sends, [{**row, **whose, "failed": False}])
+    answers = state.messages[attempt.message_id].draft.answers
+    write(connection, sends, [{**row, **whose, "failed": False, "answers": answers}])
 
 
 def note_handover(connection: Connection, attempt: Attempt, handover: Handover) -> None:

@@ -22,6 +22,7 @@ class SendRow(SQLModel, table=True):
     started_at: datetime = moment(index=True)
     provider_id: str | None = Field(index=True)
     failed: bool
+    answers: bool  # the customer's own text, so it is outside the daily limit
 
 
 class InboundTextRow(SQLModel, table=True):

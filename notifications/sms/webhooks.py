@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from notifications.sms.codes import handover_of
+from rules.languages.words import LONGEST_TEXT
 from rules.messages.handover import Handover
 from rules.replies.consent import Consent, read_consent
-from rules.replies.words import MAX_REPLY_LENGTH
 
 RECEIPTS_PATH = "/webhooks/twilio/status"
 TEXTS_PATH = "/webhooks/twilio/inbound"
@@ -42,7 +42,7 @@ def receipt_in(form: Mapping[str, str]) -> Handover:
 
 
 def text_in(form: Mapping[str, str]) -> Text:
-    body = form.get("Body", "").replace("\0", "").strip()[:MAX_REPLY_LENGTH]
+    body = form.get("Body", "").replace("\0", "").strip()[:LONGEST_TEXT]
     keyword = form.get("OptOutType", "").upper()
     stated = _STATED.get(keyword)
     asks_for_help = keyword == "HELP" or body.upper() in _HELP_WORDS

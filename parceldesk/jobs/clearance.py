@@ -87,7 +87,7 @@ class Clearance:
         if standing.opted_out:  # a STOP may have come since the dossier was read
             context = replace(context, opted_out=True)
         paused = [channel for channel, provider in self._providers.items() if provider.name in standing.paused]
-        outlook = Outlook(self._providers.keys(), paused, standing.texts_today)
+        outlook = Outlook(self._providers.keys(), paused, standing.texts_today, standing.answers_today)
         wording = texts.get(self.message.version, {})
 
         verdict = last_look(state, self.message, wording, context, outlook, self._ledger.policy)

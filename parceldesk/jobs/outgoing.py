@@ -2,12 +2,15 @@
 
 from typing import assert_never
 
-from inbox.choice.links import Invitation, Links
+from inbox.choice.links import Links
 from ledger.core.store import Dossier, Ledger
 from notifications.channel import Outgoing
 from playbook.vocabulary import Channel
+from playbook.wording.phrasebook import phrasebook_for
 from rules.cases.state import Message
 from rules.messages.last_look import expires_at, texting_hours
+from rules.messages.layout import with_link
+from rules.policy.local import local_policy
 from rules.terms import Attempt
 
 
@@ -25,17 +28,21 @@ class OutgoingMessages:
             return None
 
         now = dossier.context.now
-        policy = self._ledger.policy
+        policy = local_policy(self._ledger.policy, dossier.state.parcel.merchant_id, dossier.context.depot)
+        book = phrasebook_for(policy, customer.language)
         latest = expires_at(message, customer, policy)
         match channel:
             case Channel.SMS:
                 to, body = customer.phone, texts["sms"]
+                asks_which_parcel = "email" not in texts
+                if not asks_which_parcel and (link := self._link_for(message, to)):
+                    body = with_link(body, link, book)
                 # A provider can queue a text for hours, and must not let it go into the night.
                 latest = min(latest, texting_hours(customer, policy).closing(now))
             case Channel.EMAIL:
                 to, body = customer.email, texts["email"]
-                if link := self._link_for(dossier, message):
-                    body += f"\n\nAnswer us here: {link}"
+                if link := self._link_for(message, to):
+                    body += "\n\n" + book.say("frame.email_link", message.draft.tone, link=link)
             case _:
                 assert_never(channel)
         if to is None:
@@ -43,8 +50,7 @@ class OutgoingMessages:
         attempt = Attempt(message.draft.message_id, message.attempt)
         return Outgoing(attempt, to, texts.get("subject", ""), body, good_for=latest - now)
 
-    def _link_for(self, dossier: Dossier, message: Message) -> str | None:
-        if self._public_url is None:
+    def _link_for(self, message: Message, to: str | None) -> str | None:
+        if self._public_url is None or to is None:
             return None
-        invitation = Invitation(dossier.state.shipment_id, message.draft.message_id)
-        return self._public_url + self._links.path_for(invitation, message.draft.at)
+        return self._public_url + self._links.path_for(message.draft.message_id, to)

@@ -103,14 +103,14 @@ promised:
     formal: We are holding it. Please confirm the address and any unit number within {hours} hours.
     casual: We're holding it. Send us the address and any unit number within {hours} hours.
   ask_damage:
-    formal: We are holding it. Please tell us your choice within {hours} hours.
-    casual: We're holding it. Tell us what you'd like within {hours} hours.
+    formal: We are holding it. Please choose within {hours} hours.
+    casual: We're holding it. Choose within {hours} hours.
   locker:
     formal: It is going to the locker at {locker_address} (open {locker_hours}). Please collect it by {date}.
     casual: It's going to the locker at {locker_address} (open {locker_hours}). Pick it up by {date}.
   depot_pickup:
-    formal: We will hold it at our depot for pickup until {date}, then return it to the sender.
-    casual: You can pick it up at our depot until {date}. After that it goes back to the sender.
+    formal: It waits at our depot for pickup until {date}, then is returned.
+    casual: You can pick it up at our depot until {date}. Then it goes back.
   checking:
     formal: We are holding it while we look into this, and will write again once we have.
     casual: We're holding it while we look into this, and we'll be in touch.

@@ -51,7 +51,7 @@ def give_instruction(update: CaseUpdate, given: GiveInstruction, chosen: Disposi
 
 
 def leave_to_a_person(
-    update: CaseUpdate, source: Source, instruction: Instruction | None, *referrals: Referral
+    update: CaseUpdate, source: Source, instruction: Instruction | None, *referrals: Referral, acknowledge: bool = True
 ) -> None:
     """They get it with the fields filled in, and a customer who texted hears so once."""
     if instruction and instruction.asks_for:
@@ -62,7 +62,7 @@ def leave_to_a_person(
     else:
         refer_to_person(update, *referrals)
     order = update.state.open_order
-    if source is Source.REPLY and order and not order.acknowledged:
+    if acknowledge and source is Source.REPLY and order and not order.acknowledged:
         answer_at_once(update, Voice(Cause.ANSWERED, Promise.LOOKING, answers=True))
 
 

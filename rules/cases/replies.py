@@ -44,7 +44,7 @@ def take_reply(update: CaseUpdate, reply: TakeReply) -> None:
     elif instruction:
         _follow(update, instruction)
     elif referral := _referral_for(update, reply):
-        leave_to_a_person(update, Source.REPLY, reply.instruction, referral)
+        leave_to_a_person(update, Source.REPLY, reply.instruction, referral, acknowledge=reply.acknowledge)
 
 
 def ask_which(update: CaseUpdate, command: AskWhich) -> None:

@@ -16,6 +16,7 @@ from rules.terms import MessageStatus
 WHILE_AGENTS_THINK = timedelta(seconds=10)
 WHILE_PAUSED = timedelta(minutes=5)
 TIME_TO_SAY_WHICH = timedelta(hours=2)
+MOST_ANSWERS_IN_A_DAY = 20  # so that a machine which answers our every text cannot keep us texting
 
 
 class Send(NamedTuple):
@@ -37,6 +38,7 @@ class Outlook(NamedTuple):
     configured: Collection[Channel]
     paused: Collection[Channel] = ()
     texts_today: int = 0  # other messages to this customer
+    answers_today: int = 0  # those that answered their own texts, which are counted apart
 
 
 class TextingHours(NamedTuple):
@@ -73,7 +75,8 @@ def question_lapses_at(asked_at: datetime, customer: Customer | None, policy: Po
 
 
 def expires_at(message: Message, customer: Customer | None, policy: Policy) -> datetime:
-    if message.draft.aside:
+    asks_which_parcel = message.draft.aside and message.draft.promise is None
+    if asks_which_parcel:
         return question_lapses_at(message.draft.at, customer, policy)
     return message.draft.at + timedelta(hours=policy.messages.max_age_hours)
 
@@ -98,7 +101,7 @@ def last_look(
         return Wait(context.now + WHILE_AGENTS_THINK)
     left = channels_left(message, texts, context, policy)
     if usable := [channel for channel in left if channel in outlook.configured]:
-        return _when(usable, expiry, context, outlook, policy)
+        return _when(usable, expiry, _is_capped(message, outlook, policy), context, outlook, policy)
     if left or not outlook.configured:
         return Abandon(MessageStatus.NOT_SENT, f"no {left[0] if left else message.channel} provider is configured")
     return Abandon(MessageStatus.FAILED, _why_unreachable(context))
@@ -114,12 +117,18 @@ def _overtaken(state: Shipment, message: Message) -> str | None:
     return "a person has to decide first" if state.blocked else None
 
 
+def _is_capped(message: Message, outlook: Outlook, policy: Policy) -> bool:
+    if message.draft.answers:
+        return outlook.answers_today >= MOST_ANSWERS_IN_A_DAY
+    return outlook.texts_today >= policy.messages.sms_per_day
+
+
 def _when(
-    usable: list[Channel], expiry: datetime, context: Context, outlook: Outlook, policy: Policy
+    usable: list[Channel], expiry: datetime, capped: bool, context: Context, outlook: Outlook, policy: Policy
 ) -> Send | Wait | Abandon:
     channel, now = usable[0], context.now
     if channel is Channel.SMS:
-        hours, capped = texting_hours(context.customer, policy), outlook.texts_today >= policy.messages.sms_per_day
+        hours = texting_hours(context.customer, policy)
         earliest = hours.tomorrow(now) if capped else hours.earliest(now)
         if (capped or earliest > expiry) and Channel.EMAIL in usable:
             channel = Channel.EMAIL

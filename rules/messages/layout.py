@@ -10,7 +10,7 @@ from rules.messages.script import Choice
 from rules.messages.sms import segments, to_gsm
 
 # The link to the customer's page is added at sending, so a text is written with room for one this long.
-SAMPLE_LINK = "https://parcels.example.com/choose/k3x7q2m9w4r8t6zd"
+SAMPLE_LINK = "https://parcels.example.com/choose/k3x7q2m5w4r6t6zdh2ab"
 _ID_ENDING = 10
 
 

@@ -1,11 +1,8 @@
 """The operator's wording for a script."""
 
 from playbook.schema import Policy
-from playbook.wording.phrasebook import ENGLISH, phrasebook_for, shipped
-from rules.messages.script import Choice, Promise, Script
-
-OPT_OUT = str(shipped(ENGLISH)["frame"]["opt_out"])
-CHOICES = {choice: str(shipped(ENGLISH)["choices"][choice]) for choice in Choice}
+from playbook.wording.phrasebook import phrasebook_for
+from rules.messages.script import Promise, Script
 
 
 def template_for(script: Script, policy: Policy) -> str:

@@ -188,7 +188,8 @@ def _is_a_bare_answer(parts: Sequence[Part], offer: Offer) -> bool:
     pattern = _BARE_ANSWERS.get(offer.promise) if offer.promise else None
     numbers = "".join(word.text for part in parts if part.role is Role.NUMBER for word in part.words)
     numbers = numbers.replace("-", "")
-    return bool(pattern and pattern.fullmatch(numbers)) and _unknown_in(parts) <= _scenery_in(parts)
+    others = sum(part.role in (Role.UNKNOWN, Role.EVERYDAY) for part in parts)
+    return bool(pattern and pattern.fullmatch(numbers)) and others < max(_scenery_in(parts), 1)
 
 
 def _describes_the_way(parts: Sequence[Part]) -> bool:
@@ -211,6 +212,8 @@ def _is_clear(parts: Sequence[Part], topic: Topic) -> bool:
         return _unknown_in(parts) <= _MOST_UNKNOWN and not roles & _NOT_AT_THE_DOOR
     if topic is Topic.MORE:
         return _unknown_in(parts) <= _MOST_UNKNOWN_IN_MORE and not roles & DAY_ROLES
+    if topic is Topic.FIXED and {Role.ABSENT, Role.REDELIVER} <= roles:
+        return False  # "not home delivery"
     if roles & OPTIONS:
         return roles <= _BESIDE_AN_OPTION
     if topic is Topic.FIXED:

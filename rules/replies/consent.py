@@ -34,7 +34,8 @@ def is_yes(text: str) -> bool:
 def _consent_in(words: list[Word], language: str) -> Consent | None:
     vocabulary = phrases(language, "consent")
     said = joined(without_courtesies(words, phrases(language, "replies")))
-    said = vocabulary.pattern("our_own_words").sub("", said)
+    for each in languages():
+        said = phrases(each, "consent").pattern("our_own_words").sub("", said)
     clauses = _clauses(said, vocabulary)
     sentence = " ".join(clauses)
     if _is_only(sentence, vocabulary, "start"):

@@ -58,19 +58,18 @@ def match_reply(text: str, candidates: Sequence[Candidate], read: Reader = read_
     if len(named) == 1:  # with more, no part of the reply can be tied to any one of them
         text = _mention(named[0]).sub(" ", text)
     pool = [each for each in candidates if each.shipment_id in named] or list(candidates)
-    readings = {offer: read(text, offer) for offer in dict.fromkeys(each.offer for each in pool)}
-    matches = {each: Match(each.shipment_id, readings[each.offer]) for each in pool}
-    if named:
-        return Matches(list(matches.values()))
-
-    settled = [each for each in pool if matches[each].reading.meaning is Meaning.INSTRUCTION]
-    if settled:
-        settled = _likeliest(settled, matches)
-        return Matches([matches[each] for each in settled], ambiguous=len(one_of_each_group(settled)) > 1)
-    if any(reading.meaning is Meaning.NEW_ADDRESS for reading in readings.values()):
-        return Matches(list(matches.values()))
-    waiting = [each for each in pool if each.awaits_answer]
-    return Matches([matches[each] for each in waiting or with_their_groups([pool[0].shipment_id], pool)])
+    readings = {each.shipment_id: read(text, each.offer) for each in pool}
+    settled = [each for each in pool if readings[each.shipment_id].meaning is Meaning.INSTRUCTION]
+    ambiguous = False
+    if len(named) > 1:
+        readings = {each: Reading(Meaning.UNCLEAR, reading.instruction) for each, reading in readings.items()}
+    elif settled:
+        pool = _likeliest(settled, readings)
+        ambiguous = len(one_of_each_group(pool)) > 1
+    elif not any(reading.meaning is Meaning.NEW_ADDRESS for reading in readings.values()):
+        waiting = [each for each in pool if each.awaits_answer]
+        pool = waiting or with_their_groups([pool[0].shipment_id], pool)
+    return Matches([Match(each.shipment_id, readings[each.shipment_id]) for each in pool], ambiguous)
 
 
 def named_in(text: str, shipment_ids: Iterable[str]) -> list[str]:
@@ -107,11 +106,11 @@ def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
     return []
 
 
-def _likeliest(settled: Sequence[Candidate], matches: dict[Candidate, Match]) -> list[Candidate]:
+def _likeliest(settled: Sequence[Candidate], readings: dict[str, Reading]) -> list[Candidate]:
     """A reply that takes up what one message offered, or gives what it asked for, is about that one."""
     answering = []
     for each in settled:
-        reading = matches[each].reading
+        reading = readings[each.shipment_id]
         gives_details = reading.instruction is not None and reading.instruction.details is not None
         if reading.choice or (gives_details and each.offer.asks_for_details):
             answering.append(each)

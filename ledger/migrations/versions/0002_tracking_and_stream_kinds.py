@@ -29,6 +29,7 @@ def upgrade() -> None:
     _add_streams()
     _widen_projections()
     _move_notices()
+    op.add_column("sends", sa.Column("answers", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "access_details",
         sa.Column("customer_id", sa.String(), primary_key=True),

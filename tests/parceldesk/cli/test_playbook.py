@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from parceldesk.cli.playbook import app
+from tests.depot import parceldesk
 from tests.evaluation.review.planted import PLAYBOOKS
 
 FAULTY = PLAYBOOKS / "kestrel-faulty.md"
@@ -65,3 +66,19 @@ def test_a_file_that_cannot_be_used_gets_one_line_and_exit_2(command, name, mess
     assert (result.returncode, result.stdout) == (2, "")
     (line,) = result.stderr.splitlines()
     assert message in line
+
+
+def test_messages_previews_a_merchants_texts_in_one_language():
+    policy = saved("policy.yaml", "merchants: {acme: {company: Acme}}")
+    options = ["--playbook", policy, "--merchant", "acme", "--language", "fr", "--format", "json"]
+    first = json.loads(playbook("messages", *options))["messages"][0]
+    assert first["sms"].startswith("Acme: Bonjour Alex, désolés de vous avoir manqué")
+    assert (first["segments"], first["has_link"]) == (2, True)
+
+
+def test_check_refuses_a_merchants_wording_that_is_over_the_sms_limit():
+    wording = {"es": {"happened": {"lost": "Lo sentimos muchísimo. " * 12 + "{parcel}"}}}
+    policy = saved("policy.yaml", json.dumps({"merchants": {"acme": {"wording": wording}}}))
+    refused = parceldesk("playbook", "check", policy)
+    assert refused.returncode != 0
+    assert "merchants.acme.wording.es: lost + replace + credit takes 3 SMS segments" in " ".join(refused.stderr.split())

@@ -6,6 +6,7 @@ from ledger.messaging.inbound import stranger_stream
 from ledger.privacy.erasure import erase_customer
 from ledger.tables.messaging import inbound_texts
 from ledger.tables.personal import texts
+from rules.terms import Timer
 from tests.loop import PHONE
 
 CRUSHED = ("DAMAGED", "One corner crushed, contents shifting")
@@ -26,7 +27,7 @@ def test_an_answer_releases_the_hold_and_ends_the_wait(loop, twilio, dispatch, s
     loop.tell(*scan)
     loop.reply(reply)
     assert twilio.bodies[1].count("for your reply") == 1
-    loop.wait(hours=49)
+    assert Timer.ANSWER not in loop.state().timers
     assert dispatch.actions == ["hold", action]
     assert (dispatch.posts[1]["data"]["details"], loop.triggers()) == (details, [])
 
@@ -35,7 +36,8 @@ def test_a_customer_may_ask_for_a_fourth_attempt_and_so_free_the_slot(loop, disp
     loop.locker(free_slots=1)
     loop.missed(attempt=3)
     loop.reply("1")
-    assert (dispatch.actions, loop.state().slot, loop.state().timers) == (["reroute", "redeliver"], None, {})
+    assert (dispatch.actions, loop.state().slot) == (["reroute", "redeliver"], None)
+    assert list(loop.state().timers) == [Timer.PROMISED_DAY]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +69,8 @@ def test_a_locker_that_has_filled_since_it_was_offered_is_not_promised(loop, twi
     loop.missed(attempt=2)
     loop.locker(capacity_status="FULL")
     loop.reply("2")
-    assert (loop.triggers(), loop.state().slot, len(twilio.messages)) == (["veto_ineligible_locker"], None, 1)
+    assert (loop.triggers(), loop.state().slot) == ([], None)
+    assert "No nearby locker can take it" in twilio.bodies[1]
 
 
 def test_a_choice_after_the_delivery_moves_nothing(loop, dispatch):
@@ -206,3 +209,90 @@ def test_a_question_held_overnight_is_not_asked_once_they_have_said_which(two_pa
     two_parcels.wait_until("2026-03-04 09:00")
     assert slots(two_parcels) == [None, "L1"]
     assert not any("Which parcel" in body for body in twilio.bodies)
+
+
+@pytest.mark.parametrize(
+    ("language", "reply", "told"),
+    [
+        ("en", "can you bring it friday? leave it on the porch", "Fri Mar 6"),
+        ("es", "El viernes, déjenlo en el porche", "viernes 6 mar"),
+        ("fr", "Vendredi svp, laissez-le sous le porche", "vendredi 6 mars"),
+        ("de", "Freitag bitte, einfach in die Garage legen", "Fr., 6. März"),
+    ],
+)
+def test_a_day_and_a_place_reach_dispatch_and_are_confirmed(loop, twilio, dispatch, language, reply, told):
+    loop.customer(language=language)
+    loop.missed()
+    loop.reply(reply)
+    asked = dispatch.posts[-1]["data"]
+    assert (asked["by"], loop.triggers()) == ("2026-03-06", [])
+    assert reply.split()[-1] in asked["details"]
+    assert told in twilio.bodies[-1]
+
+
+def test_a_correction_goes_to_dispatch_again(loop, dispatch):
+    loop.no_address()
+    for reply in ("Apt 4B", "gate code 4471", "sorry, 4D not 4B"):
+        loop.reply(reply)
+    assert (dispatch.posts[-1]["data"]["details"], loop.triggers()) == ("Apt 4D; gate code 4471", [])
+
+
+def test_a_parcel_with_no_case_takes_an_instruction(loop, dispatch):
+    loop.tell("IN_TRANSIT")
+    loop.reply("please leave it with my neighbour")
+    assert dispatch.posts[-1]["data"]["details"] == "Leave with neighbour: leave it with my neighbour"
+
+
+def test_what_is_understood_in_part_goes_to_a_person_filled_in_and_is_acknowledged_once(loop, twilio, dispatch):
+    loop.no_address()
+    loop.tell(*LOCKED_OUT, shipment_id="S2")
+    loop.reply("Friday, but only after 5")
+    loop.reply("hello??")
+    assert [loop.texts("instruction", each) for each in ("S1", "S2")] == [['{"day":"2026-03-06"}']] * 2
+    assert sum("looking into this" in body for body in twilio.bodies) == 1
+    assert dispatch.actions == ["hold", "hold"]
+
+
+@pytest.mark.parametrize("text", ["I'm driving", "Liked “Parceldesk: Sorry. Reply STOP to opt out.”"])
+def test_an_automatic_reply_changes_nothing_and_the_deadline_keeps_running(loop, twilio, dispatch, text):
+    loop.no_address()
+    loop.reply(text)
+    assert (loop.triggers(), len(twilio.messages)) == ([], 1)
+    loop.wait(hours=49)
+    assert dispatch.actions == ["hold", "return"]
+
+
+def test_a_disputed_delivery_opens_a_case_on_the_parcel_last_delivered(any_loop, twilio):
+    for shipment_id in ("S1", "S2"):
+        any_loop.wait(hours=1)
+        any_loop.tell("DELIVERED", "Front porch", shipment_id)
+    any_loop.missed(shipment_id="S3")
+    any_loop.reply("It says delivered but I don't have it")
+    order = any_loop.state("S2").open_order
+    assert (any_loop.state("S2").open_case.facts.reasons, order.priority, order.blocking) == (
+        ("not_received",),
+        "P2",
+        True,
+    )
+    assert (any_loop.state("S1").case, any_loop.triggers("S3")) == (None, [])
+    assert "not received parcel S2" in twilio.bodies[-1]
+
+
+def test_one_reply_settles_an_order_and_a_letter_stands_for_all_of_it(any_loop, twilio, dispatch):
+    for shipment_id, order_id in (("S1", "O1"), ("S2", "O1"), ("S3", "O2")):
+        any_loop.missed(shipment_id=shipment_id, order_id=order_id)
+    any_loop.wait(minutes=2)
+    any_loop.reply("Friday please")
+    assert "Reply A for S1, B for S3, or ALL." in twilio.bodies[-1]
+    any_loop.reply("A")
+    moved = [post["data"]["shipment_id"] for post in dispatch.posts if post["data"]["by"] == "2026-03-06"]
+    assert sorted(moved) == ["S1", "S2"]
+
+
+def test_answers_neither_wait_for_the_daily_limit_nor_use_it_up(two_parcels, twilio, smtp):
+    two_parcels.reply("2")
+    two_parcels.reply("B")
+    two_parcels.missed(shipment_id="SHP-1100")
+    two_parcels.reply("Friday")
+    assert ["Which parcel" in body for body in twilio.bodies] == [False, False, True, False, False, True]
+    assert not smtp.emails
