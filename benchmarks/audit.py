@@ -15,7 +15,7 @@ from benchmarks.rig import Rig
 from ledger.core import jobs
 from ledger.core.database import Database
 from ledger.core.store import wall_clock
-from ledger.kinds import PROJECTIONS
+from ledger.projections.comparing import projected_rows
 from ledger.tables.log import Stream, events
 from ledger.tables.personal import rejections
 from ledger.tables.projections import actions, cases, messages, shipments
@@ -94,9 +94,11 @@ class Audit:
         return breaches + [f"{key} is out of order" for key, seen in sequences.items() if seen != sorted(seen)]
 
     def changed_by_rebuild(self) -> list[str]:
-        before = {table: set(self._rows(select(table))) for table in PROJECTIONS}
+        with self._database.reading() as connection:
+            before = projected_rows(connection)
         self._rig.run("rebuild")
-        return [table.name for table, rows in before.items() if rows != set(self._rows(select(table)))]
+        with self._database.reading() as connection:
+            return [table for table, rows in projected_rows(connection).items() if rows != before[table]]
 
     @cached_property
     def _log(self) -> list[tuple[str, int, e.Event]]:

@@ -26,7 +26,7 @@ from sqlalchemy import Column, ColumnElement, Table, func, insert, literal, sele
 
 from benchmarks import feed
 from inbox.logins import Logins
-from inbox.site import shipment_url
+from inbox.rendering import shipment_url
 from ledger.access.accounts import Role
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin

@@ -12,7 +12,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from itsdangerous import BadData, URLSafeSerializer
 from pydantic import AfterValidator
 
-from inbox.site import Site, url
+from inbox.rendering import url
+from inbox.site import Site
 from ledger.access.accounts import User, new_token
 
 SESSION_COOKIE = "parceldesk_session"

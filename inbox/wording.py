@@ -22,6 +22,15 @@ def subject(shipment_id: str) -> str:
     return f"Desk: {shipment_id.split(':')[1]}" if shipment_id.startswith(DESK) else shipment_id
 
 
+def course(resolution: str | None, holds: bool | None) -> str:
+    """A hold's resolution is that of a redelivery."""
+    return "Hold at the depot" if holds else label(resolution)
+
+
+def money(amount: float | None, currency: str) -> str:
+    return "–" if amount is None else f"{currency}{amount:,.2f}"
+
+
 def span(seconds: float | None) -> str:
     if seconds is None:
         return "–"

@@ -16,6 +16,7 @@ from parceldesk.feed_routes import feed_routes
 from parceldesk.jobs.worker import Worker
 from parceldesk.observability.health import faults
 from parceldesk.observability.metrics import metrics_page
+from parceldesk.report_files import report_file
 from parceldesk.settings.inbox import InboxSettings
 from parceldesk.wiring import Runtime
 
@@ -37,4 +38,4 @@ def app_for(runtime: Runtime, worker: Worker | None = None) -> FastAPI:
 def _site(runtime: Runtime) -> Site:
     settings = InboxSettings.load()
     logins = Logins(runtime.ledger, timedelta(hours=settings.session_hours))
-    return Site(runtime.ledger, runtime.intake, logins, settings.public_url)
+    return Site(runtime.ledger, runtime.intake, logins, partial(report_file, runtime.ledger), settings.public_url)

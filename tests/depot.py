@@ -3,14 +3,12 @@
 import json
 import subprocess
 import sys
-from collections import Counter
 from functools import cached_property
 
 from sqlalchemy import select
 
 from ledger.core.rejections import Origin
-from ledger.kinds import PROJECTIONS
-from ledger.tables.projections import tallies
+from ledger.projections.comparing import projected_rows
 from parceldesk.jobs.roster import worker_for
 from parceldesk.jobs.worker import Worker
 from rules.inputs import Rejection
@@ -37,6 +35,9 @@ class Depot:
         usual = {"address": "5 Market Square", "zip_code": "60601", "operating_hours": "6AM-10PM"}
         room = {"capacity_status": "AVAILABLE", "max_package_size": "LARGE"}
         self._import("lockers", {"locker_id": locker_id, **usual, **room, **fields})
+
+    def describe(self, shipment_id="S1", **fields):
+        self._import("shipments", {"shipment_id": shipment_id, **fields})
 
     def row(self, status, note="", shipment_id="S1", **fields):
         """A scan's fields, dated now."""
@@ -86,11 +87,8 @@ class Depot:
             return connection.execute(select(table).order_by(*table.primary_key)).all()
 
     def projections(self):
-        """Each process counts scans in rows of its own, and only their sums are the log's."""
-        scans = Counter()
-        for row in self.rows(tallies):
-            scans[row.day, row.outcome] += row.scans
-        return {table.name: self.rows(table) for table in PROJECTIONS} | {tallies.name: scans}
+        with self.ledger.reading() as connection:
+            return projected_rows(connection)
 
     def _import(self, kind, fields):
         value = self.runtime.intake.read(kind, json.dumps(fields))

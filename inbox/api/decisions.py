@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import AwareDatetime, BaseModel, Field
 
 from inbox.api.access import TheLedger, needs
+from inbox.api.filters import OfExceptions
 from inbox.api.paging import DEFAULT_LIMIT, UNKNOWN_AFTER, After, Id, Limit, Page, page_of
 from inbox.api.problems import problems
 from ledger.core.store import Ledger
@@ -61,6 +62,7 @@ class Decision(BaseModel):
 @router.get("/decisions")
 def list_decisions(
     ledger: TheLedger,
+    scope: OfExceptions,
     since: Annotated[AwareDatetime | None, Query(description="Only those that occurred then or later.")] = None,
     after: After = None,
     limit: Limit = DEFAULT_LIMIT,
@@ -70,7 +72,8 @@ def list_decisions(
         raise HTTPException(422, UNKNOWN_AFTER)
     since = since and min(max(since, _EARLIEST), _LATEST)  # the calendar's first and last days overflow in UTC
     with ledger.reading() as connection:
-        found = list(map(Decision.of, each_decision(connection, since, after, limit + 1)))
+        stored = each_decision(connection, since, after, limit + 1, scope, ledger.policy.calendar.timezone)
+        found = list(map(Decision.of, stored))
     return page_of(found, limit, lambda decision: decision.decision_id)
 
 

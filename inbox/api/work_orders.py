@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from inbox.api.access import TheLedger, needs
 from inbox.api.bodies import Body
 from inbox.api.decisions import Decision, find_decisions
+from inbox.api.filters import OfExceptions
 from inbox.api.paging import DEFAULT_LIMIT, UNKNOWN_AFTER, After, Id, Limit, Page, page_of
 from inbox.api.problems import Problem, problems
 from inbox.api.rulings import TAKES_A_RULING, read_ruling
@@ -47,6 +48,11 @@ class WorkOrder(BaseModel):
     ruled: Resolution | None
     closed_by: str | None
     closed_at: datetime | None
+    reason: str | None = Field(description="Of its case. An open set: a policy may add reasons.")
+    carrier: str | None
+    merchant_id: str | None
+    depot_id: str | None
+    merchant_order_id: str | None = Field(description="The `order_id` of the parcel's scans.")
 
 
 class WorkOrderInFull(WorkOrder):
@@ -65,6 +71,7 @@ _CONFLICT: dict[int | str, dict[str, Any]] = {
 @router.get("", dependencies=[needs("read")])
 def list_work_orders(
     ledger: TheLedger,
+    scope: OfExceptions,
     status: Literal["open", "closed"] = "open",
     kind: Kind | None = None,
     after: After = None,
@@ -76,7 +83,8 @@ def list_work_orders(
         last = order_row(connection, after) if after else None
         if after and (last is None or (closed and last["closed_at"] is None)):
             raise HTTPException(422, UNKNOWN_AFTER)
-        rows = order_rows(connection, closed, kind == "blocking" if kind else None, last, limit + 1)
+        blocking = kind == "blocking" if kind else None
+        rows = order_rows(connection, scope, ledger.policy.calendar.timezone, closed, blocking, last, limit + 1)
     now = ledger.clock()
     return page_of([WorkOrder(**_fields(row, now)) for row in rows], limit, lambda order: order.order_id)
 
@@ -131,6 +139,7 @@ def _fields(row: Row, now: datetime) -> Row:
     return row | {
         "status": "closed" if row["closed_at"] else "open",
         "kind": "blocking" if row["blocking"] else "notice",
+        "merchant_order_id": row["parcel_order_id"],
         "triggers": row["triggers"].split(),
         "overdue": row["closed_at"] is None and row["due_at"] <= now,
     }

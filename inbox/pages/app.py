@@ -11,7 +11,8 @@ from starlette.types import Receive, Scope, Send
 
 from inbox.pages import bulk, case, dashboard, login, queue, rejected, search
 from inbox.pages.routing import problem_page
-from inbox.site import STATIC, Site
+from inbox.rendering import STATIC
+from inbox.site import Site
 
 
 def add_pages(app: FastAPI, site: Site) -> None:

@@ -1,7 +1,7 @@
 """Many work orders at once. Each is still its own command, made for the revision that was shown."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Annotated, NamedTuple
@@ -10,9 +10,9 @@ from fastapi import Form, Query, Response
 
 from inbox.pages.queue import Place, show_queue
 from inbox.pages.routing import page_router
-from inbox.site import url
+from inbox.rendering import url
 from inbox.visits import Field, Operator, PageError, Text, Visit
-from inbox.wording import counted
+from inbox.wording import counted, course
 from ledger.queries import queue as orders
 from ledger.queries.queue import Listed
 from rules.commands import Assign, Command, RefusedError, RuleOnWorkOrder, Snooze, StaleError
@@ -48,7 +48,8 @@ def review(visit: Operator, chosen: Annotated[Text, Query()] = "", queue: Text =
     place = Place.read(queue)
     listed = _matching(visit, place) if everything else _as_shown(visit, [chosen])
     free, misses = _sort_out(visit, listed)
-    groups = Counter((order.blocking, order.triggers, order.recommended) for order in free).most_common()
+    kinds = ((order.blocking, order.triggers, course(order.recommended, order.recommends_hold)) for order in free)
+    groups = Counter(kinds).most_common()
     capped = len(listed) == MAX_AT_ONCE
     return visit.page("queue/review.html", place=place, orders=free, groups=groups, misses=misses, capped=capped)
 
@@ -108,7 +109,11 @@ def _as_shown(visit: Visit, chosen: Sequence[str]) -> list[Listed]:
         raise PageError(HTTPStatus.BAD_REQUEST, f"Choose up to {MAX_AT_ONCE:,} work orders from the queue.")
     with visit.site.ledger.reading() as connection:
         listed = orders.by_id(connection, list(revisions))
-    return [order._replace(revision=int(revisions[order.order_id])) for order in listed]
+    return _at_revisions(listed, {order_id: int(revision) for order_id, revision in revisions.items()})
+
+
+def _at_revisions(listed: Sequence[Listed], revisions: Mapping[str, int]) -> list[Listed]:
+    return [order._replace(revision=revisions[order.order_id]) for order in listed]
 
 
 def _sort_out(visit: Visit, listed: Sequence[Listed]) -> tuple[list[Listed], list[Miss]]:
@@ -127,6 +132,9 @@ def _obstacle(visit: Visit, order: Listed) -> str | None:
         return f"{order.closed_by or 'A later scan'} has already closed this work order."
     if order.assignee not in (None, visit.name):
         return f"{order.assignee} has claimed this work order."
+    is_asleep = order.snoozed_until and order.snoozed_until > visit.site.ledger.clock()
+    if is_asleep and order.snoozed_by != visit.name:
+        return f"{order.snoozed_by} has snoozed this work order."
     return None
 
 
@@ -140,10 +148,14 @@ def _for_each(
 
 
 def _apply_to_each(visit: Visit, listed: Sequence[Listed], command_for: Callable[[Listed], Command]) -> list[Miss]:
-    free, misses = _sort_out(visit, listed)
-    for start in range(0, len(free), _PER_TRANSACTION):
-        batch = free[start : start + _PER_TRANSACTION]
-        results = visit.site.ledger.apply([command_for(order) for order in batch])
+    misses = []
+    for start in range(0, len(listed), _PER_TRANSACTION):
+        revisions = {order.order_id: order.revision for order in listed[start : start + _PER_TRANSACTION]}
+        with visit.site.ledger.transaction() as transaction:
+            # Read again, since a colleague may claim one while the earlier batches are written.
+            batch, taken = _sort_out(visit, _at_revisions(orders.by_id(transaction.connection, revisions), revisions))
+            results = transaction.apply([command_for(order) for order in batch])
+        misses += taken
         for order, applied in zip(batch, results, strict=True):
             if isinstance(applied.error, RefusedError):
                 misses.append(Miss(order, applied.error))

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from inbox.casefile import CaseFile
 from inbox.pages.queue import Place
 from inbox.pages.routing import page_router
-from inbox.site import shipment_url
+from inbox.rendering import shipment_url
 from inbox.visits import Field, Operator, PageError, Text, Visit
 from inbox.wording import subject
 from rules import events as e

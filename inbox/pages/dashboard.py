@@ -1,109 +1,125 @@
-"""How the desk is doing."""
+"""The figures for any filter, the claims list, and either as a file."""
 
-from collections import Counter
-from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Annotated, Any
+from urllib.parse import urlencode
 
-from fastapi import Response
+from fastapi import Depends, Response
+from pydantic import BaseModel, Field, ValidationError
 
+from inbox.pages.queue import MAX_SEARCH_CHARS, PAGE_SIZE, filter_choices
 from inbox.pages.routing import page_router
-from inbox.visits import Operator, PageError
-from ledger.queries import figures
-from ledger.queries.figures import Backlog, CaseCounts
-from ledger.queries.spending import WARNING_RATE, agent_figures
-from playbook.vocabulary import Outcome
-from rules.labels import label
-from rules.terms import Ending, MessageStatus
+from inbox.reports.claims import claims_in
+from inbox.reports.desk import desk_figures
+from inbox.reports.page import FileKind
+from inbox.reports.report import BREAKDOWNS, gather, latest_day
+from inbox.reports.sheets import period_of
+from inbox.visits import Operator, PageError, Text, Visit
+from ledger.queries.claims import count_claims
+from ledger.queries.counts import Split, values_on_file
+from ledger.queries.scope import FIRST_DAY, LAST_DAY, Scope
 
 PERIODS = {1: "Day", 7: "7 days", 30: "30 days", 90: "90 days"}
-BARS_SHOWN = 8
 
-_WAITS = {300: "Up to 5 min", 900: "5 to 15 min", 1800: "15 to 30 min", 3600: "30 to 60 min", 14400: "1 to 4 h"}
-_ENDINGS = {
-    Ending.DELIVERED: "Delivered",
-    Ending.REPLACED: "Replaced",
-    Ending.RETURNED: "Returned",
-    Ending.DISMISSED: "No exception after all",
-    None: "Still open",
+_MEDIA_TYPES = {
+    FileKind.HTML: "text/html",
+    FileKind.CSV: "text/csv",
+    FileKind.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    FileKind.JSON: "application/json",
 }
-_TROUBLE = (MessageStatus.FAILED, MessageStatus.UNKNOWN)
 
 router = page_router()
 
 
-class Bar(NamedTuple):
-    name: str
-    size: int
-    tone: str = ""
+class View(BaseModel, str_strip_whitespace=True, str_max_length=MAX_SEARCH_CHARS):
+    """What the address asks for."""
+
+    days: int = Field(default=7, ge=1, le=max(PERIODS))  # counted back from the last day
+    first: date | None = Field(default=None, alias="from", ge=FIRST_DAY, le=LAST_DAY)
+    last: date | None = Field(default=None, alias="to", ge=FIRST_DAY, le=LAST_DAY)
+    merchant: Text = ""
+    depot: Text = ""
+    carrier: Text = ""
+    reason: Text = ""
+    by: Split = Split.CARRIER
+    page: int = Field(default=1, ge=1, le=1_000_000)
+    kind: FileKind = FileKind.HTML
+
+    @property
+    def has_own_days(self) -> bool:
+        return bool(self.first or self.last)
+
+    @property
+    def skipped(self) -> int:
+        return (self.page - 1) * PAGE_SIZE
+
+    def address(self, path: str, **changes: Any) -> str:
+        fields = self.model_copy(update=changes).model_dump(exclude_defaults=True, by_alias=True, warnings=False)
+        return f"{path}?{urlencode(fields)}".removesuffix("?")
+
+
+def _view(visit: Operator) -> View:
+    given = {name: value for name, value in visit.request.query_params.items() if value}
+    try:
+        return View.model_validate(given)
+    except ValidationError as error:
+        field = error.errors()[0]["loc"][0]
+        raise PageError(HTTPStatus.BAD_REQUEST, f"The filter “{field}” is out of range or not understood.") from None
+
+
+TheView = Annotated[View, Depends(_view)]
 
 
 @router.get("/dashboard")
-def dashboard(visit: Operator, days: int = 7) -> Response:
-    if days not in PERIODS:
-        raise PageError(HTTPStatus.BAD_REQUEST, f"A period is {', '.join(map(str, PERIODS))} days.")
-    now = visit.site.ledger.clock()
-    with visit.site.ledger.reading() as connection:
-        since = figures.period_start(connection, days, now)
-        scans, cases = figures.scans(connection, since), figures.case_counts(connection, since)
-        people = figures.human_timing(connection, since, list(_WAITS))
-        backlog = figures.backlog(connection, now)
-        measured = {
-            "automatic": figures.automatic_timing(connection, since),
-            "messages": _messages(figures.message_outcomes(connection, since)),
-            "agents": agent_figures(connection, since),
-        }
-    charts = {
-        "funnel": _funnel(scans, cases),
-        "daily": _daily(scans, since, days),
-        "causes": _commonest(cases.by_situation, lambda name: label(name) or "Not decided"),
-        "carriers": _commonest(cases.by_carrier, lambda name: name or "Not given"),
-        "endings": [Bar(name, cases.by_ending[ending], "" if ending else "quiet") for ending, name in _ENDINGS.items()],
-        "open_orders": _open_orders(backlog),
-        "waits": [Bar(*each) for each in zip([*_WAITS.values(), "Over 4 h"], people.spread, strict=True)],
-    }
-    period = {"days": days, "periods": PERIODS, "since": since, "warning_rate": WARNING_RATE}
-    return visit.page(
-        "dashboard.html", HTTPStatus.OK, cases=cases, people=people, backlog=backlog, **period, **measured, **charts
-    )
+def dashboard(visit: Operator, view: TheView) -> Response:
+    ledger, scope = visit.site.ledger, _scope(visit, view)
+    report = gather(ledger, scope, {Split.REASON, view.by})
+    rows = list(report.breakdowns[view.by].items())[view.skipped :][:PAGE_SIZE]
+    reaches_the_present = report.last_day >= latest_day(ledger)
+    desk = desk_figures(ledger, report) if scope.is_whole_desk and reaches_the_present else None
+    return _page(visit, "report/dashboard.html", view, scope, report=report, rows=rows, splits=BREAKDOWNS, desk=desk)
 
 
-def _funnel(scans: Counter[tuple[date, str]], cases: CaseCounts) -> list[Bar]:
-    outcomes: Counter[str] = Counter()
-    for (_, outcome), count in scans.items():
-        outcomes[outcome] += count
-    return [
-        Bar("Scans", outcomes.total()),
-        Bar("Not duplicates", outcomes.total() - outcomes[Outcome.DUPLICATE]),
-        Bar("Exceptions", outcomes[Outcome.EXCEPTION]),
-        Bar("Cases", cases.total),
-        Bar("Shown to a person", cases.seen_by_a_person),
-        Bar("Needed a decision", cases.blocked),
-    ]
+@router.get("/claims")
+def claims(visit: Operator, view: TheView) -> Response:
+    ledger, scope = visit.site.ledger, _scope(visit, view)
+    with ledger.reading() as connection:
+        total = count_claims(connection, scope, ledger.policy)
+    listed = claims_in(ledger, scope, PAGE_SIZE, view.skipped)
+    return _page(visit, "report/claims.html", view, scope, claims=listed, total=total)
 
 
-def _daily(scans: Counter[tuple[date, str]], since: datetime, days: int) -> list[Bar]:
-    each_day = (since.date() + timedelta(days=offset) for offset in range(days))
-    return [Bar(f"{day:%b} {day.day}", scans[day, Outcome.EXCEPTION]) for day in each_day]
+@router.get("/dashboard/download")
+def download_report(visit: Operator, view: TheView) -> Response:
+    return _file(visit, view, "report", claims_only=False)
 
 
-def _commonest(counts: Counter[str | None], name_of: Callable[[str | None], str]) -> list[Bar]:
-    ranked = [Bar(name_of(key), count) for key, count in counts.most_common()]
-    if len(ranked) <= BARS_SHOWN:
-        return ranked
-    rest = ranked[BARS_SHOWN - 1 :]
-    return [*ranked[: BARS_SHOWN - 1], Bar(f"{len(rest)} others", sum(bar.size for bar in rest), "quiet")]
+@router.get("/claims/download")
+def download_claims(visit: Operator, view: TheView) -> Response:
+    return _file(visit, view, "claims", claims_only=True)
 
 
-def _open_orders(backlog: list[Backlog]) -> list[Bar]:
-    late = [Bar(f"{each.priority}, overdue", each.overdue, "bad") for each in backlog]
-    in_time = [Bar(f"{each.priority}, in time", each.orders - each.overdue) for each in backlog]
-    return [bar for bar in late + in_time if bar.size]
+def _scope(visit: Visit, view: View) -> Scope:
+    last = view.last or max(latest_day(visit.site.ledger), view.first or FIRST_DAY)
+    first = view.first or last - timedelta(days=view.days - 1)
+    if first > last:
+        raise PageError(HTTPStatus.BAD_REQUEST, "The first day is after the last.")
+    return Scope(first, last, view.merchant, view.depot, view.carrier, view.reason)
 
 
-def _messages(outcomes: Counter[tuple[str, str]]) -> list[Bar]:
-    return [
-        Bar(f"{label(channel)}, {label(status).lower()}", count, "bad" if status in _TROUBLE else "")
-        for (status, channel), count in outcomes.most_common()
-    ]
+def _page(visit: Visit, template: str, view: View, scope: Scope, **context: Any) -> Response:
+    ledger = visit.site.ledger
+    with ledger.reading() as connection:
+        values = values_on_file(connection, scope) | {"reason": set(ledger.policy.reasons)}
+    assert scope.first_day
+    assert scope.last_day
+    period = {"period": period_of(scope.first_day, scope.last_day), "periods": PERIODS, "skipped": view.skipped}
+    return visit.page(template, view=view, scope=scope, choices=filter_choices(values, dict(view)), **period, **context)
+
+
+def _file(visit: Visit, view: View, name: str, claims_only: bool) -> Response:
+    scope = _scope(visit, view)
+    content = visit.site.write_report(scope, view.kind, claims_only)
+    attachment = f'attachment; filename="{name}-{scope.first_day}-to-{scope.last_day}.{view.kind}"'
+    return Response(content, media_type=_MEDIA_TYPES[view.kind], headers={"Content-Disposition": attachment})

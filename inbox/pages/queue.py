@@ -1,5 +1,6 @@
 """The queue of work orders."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -10,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from inbox.pages.routing import page_router
 from inbox.visits import Operator, PageError, Text, Visit
 from ledger.queries import queue
-from ledger.queries.queue import QueueFilter, Tray
+from ledger.queries.queue import Listed, QueueFilter, Tray
 from playbook.vocabulary import Tier
 from rules.labels import label
 
@@ -28,6 +29,8 @@ class Place(BaseModel, str_strip_whitespace=True, str_max_length=MAX_SEARCH_CHAR
     reason: Text = ""
     tier: Text = ""
     zip: Text = ""
+    merchant: Text = ""
+    depot: Text = ""
     carrier: Text = ""
     q: Text = ""
     page: int = Field(default=1, ge=1, le=1_000_000)
@@ -47,7 +50,8 @@ class Place(BaseModel, str_strip_whitespace=True, str_max_length=MAX_SEARCH_CHAR
         return f"/?{self.query(**changes)}".removesuffix("?")
 
     def queue_filter(self, name: str) -> QueueFilter:
-        return QueueFilter(name if self.mine else "", self.reason, self.tier, self.zip, self.carrier, self.q)
+        assignee = name if self.mine else ""
+        return QueueFilter(assignee, self.reason, self.tier, self.zip, self.carrier, self.q, self.merchant, self.depot)
 
     @property
     def is_filtered(self) -> bool:
@@ -70,14 +74,30 @@ def rows(visit: Operator) -> Response:
 
 def show_queue(visit: Visit, place: Place, status: int = HTTPStatus.OK, **notes: Any) -> Response:
     with visit.site.ledger.reading() as connection:
-        reasons, carriers = queue.facets(connection, place.tray)
-    choices = {
-        "reason": sorted(((each, label(each)) for each in reasons | {place.reason} - {""}), key=lambda pair: pair[1]),
-        "tier": [(tier, label(tier)) for tier in Tier],
-        "carrier": [(each, each) for each in sorted(carriers | {place.carrier} - {""})],
-    }
+        values = queue.facets(connection, place.tray)
+    choices = filter_choices(values | {"tier": set(Tier)}, dict(place))
     notes = {"misses": (), "address": place.address()} | notes
     return visit.page("queue/page.html", status, choices=choices, **_rows(visit, place), **notes)
+
+
+def filter_choices(values: Mapping[str, set[str]], chosen: Mapping[str, str]) -> dict[str, list[tuple[str, str]]]:
+    """Each filter's values, with what they are called. The one chosen is always among them."""
+    choices = {}
+    for name, found in values.items():
+        spellings = [*sorted(filter(None, found), reverse=True), chosen[name]]
+        if name == "carrier":  # feeds spell one carrier in several cases
+            spellings = list({each.lower(): each for each in spellings}.values())
+        called = label if name in ("reason", "tier") else str
+        choices[name] = sorted({(each, called(each)) for each in spellings if each}, key=lambda pair: pair[1].lower())
+    return choices
+
+
+def _together(orders: list[Listed]) -> list[list[Listed]]:
+    """An order's parcels are listed with the most urgent of them."""
+    groups: dict[tuple[str | None, ...], list[Listed]] = {}
+    for order in orders:
+        groups.setdefault(order.group, []).append(order)
+    return list(groups.values())
 
 
 def _rows(visit: Visit, place: Place) -> dict[str, Any]:
@@ -90,4 +110,5 @@ def _rows(visit: Visit, place: Place) -> dict[str, Any]:
         skipped = (place.page - 1) * PAGE_SIZE
         orders = queue.in_tray(connection, place.tray, queue_filter, now, PAGE_SIZE + 1, skipped)
     paging = {"skipped": skipped, "total": total, "more": len(orders) > PAGE_SIZE}
-    return {"place": place, "loads": loads, "orders": orders[:PAGE_SIZE], **paging}
+    shown = orders[:PAGE_SIZE]
+    return {"place": place, "loads": loads, "orders": shown, "groups": _together(shown), **paging}

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from fastapi import Form, Query, Response
 
 from inbox.pages.routing import page_router
-from inbox.site import url
+from inbox.rendering import url
 from inbox.visits import Admin, Field, Visit
-from inbox.wording import counted
+from ledger.core import retrying
 from ledger.core.rejections import forget_rejections, rejection_ids, stored_rejections
+from ledger.core.retrying import Fate
 from ledger.queries.vitals import rejections_kept
 
 PAGE_SIZE = 25
@@ -33,21 +34,20 @@ def retry(visit: Admin, id: Field, page: PageField = 1, content: Field = "") -> 
     if not content.strip():
         problem = "The row is empty. Correct it, or discard it."
         return _show(visit, page, HTTPStatus.UNPROCESSABLE_ENTITY, problem=problem, typed={id: content})
-    causes = visit.site.intake.retry([id], content.strip())
-    if id not in causes:
+    result = retrying.retry(visit.site.intake, [id], content.strip()).get(id)
+    if result is None:
         return _show(visit, page, HTTPStatus.CONFLICT, problem=_GONE)
-    if cause := causes[id]:
-        problem = f"Still rejected. {cause}"
+    if result.fate is Fate.REJECTED:
+        problem = f"Still rejected. {result.cause}"
         return _show(visit, page, HTTPStatus.UNPROCESSABLE_ENTITY, problem=problem, typed={id: content})
-    return visit.go_to(_address(page), "The row was taken.")
+    return visit.go_to(_address(page), f"The row was {result.fate}.")
 
 
 @router.post("/rejected/retry-all")
 def retry_all(visit: Admin) -> Response:
     with visit.site.ledger.reading() as connection:
         ids = rejection_ids(connection)
-    taken = sum(cause is None for cause in visit.site.intake.retry_in_batches(ids).values())
-    return visit.go_to("/rejected", f"{counted(taken, 'row')} taken, {len(ids) - taken:,} still rejected.")
+    return visit.go_to("/rejected", retrying.in_words(retrying.retry_in_batches(visit.site.intake, ids)))
 
 
 @router.post("/rejected/discard")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
-from inbox.site import url
+from inbox.rendering import url
 from inbox.visits import LoginNeededError, PageError, Visit, from_our_own_form, logged_in
 from ledger.core.database import StoreUnavailableError
 from ledger.core.metadata import ModeError

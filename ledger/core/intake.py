@@ -1,18 +1,19 @@
 """The one way in for scans and reference data, whether from a file, a topic or the API."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from ledger.core import metadata
 from ledger.core.imports import Reference, imports_of
-from ledger.core.rejections import Origin, forget_rejections, keep_rejections, stored_rejections
+from ledger.core.rejections import Origin, keep_rejections
 from ledger.core.store import Ledger
 from ledger.core.transaction import Applied, Transaction
 from ledger.kinds.shipments import Summary
 from ledger.privacy.late_input import missed_by_erasure
 from ledger.privacy.texts import forget_texts
+from ledger.search.entries import index_again
 from playbook.vocabulary import Outcome
 from rules.commands import EraseShipment, RecordScan, RefusedError
 from rules.events import ExceptionRaised, ScanRecorded
@@ -26,7 +27,6 @@ Kind = Literal["scans", ReferenceKind]
 
 # A loader that dies stops holding back timers and senders after this long.
 CATCH_UP_LEASE = timedelta(minutes=10)
-_RETRIED_AT_ONCE = 500
 
 log = logging.getLogger(__name__)
 
@@ -129,37 +129,6 @@ class Intake:
             keep_rejections(transaction, kind, rejected)
         return changed
 
-    def retry(self, rejection_ids: Collection[str], corrected: str | None = None) -> dict[str, str | None]:
-        """Read stored rejections again, or one as corrected. Gives each id's remaining cause, or None if taken."""
-        with self.ledger.reading() as connection:
-            stored = stored_rejections(connection, rejection_ids)
-        causes: dict[str, str | None] = {}
-        scans: dict[str, tuple[Origin, RecordScan | Rejection]] = {}
-        for each in reversed(stored):
-            kind: Kind = each.kind  # type: ignore[assignment]
-            origin, value = Origin(each.source, each.place), self.read(kind, corrected or each.content)
-            causes[each.rejection_id] = value.cause if isinstance(value, Rejection) else None
-            if isinstance(value, Scan):
-                scans[each.rejection_id] = origin, self.prepare(value)
-            elif not isinstance(value, Rejection):
-                self.take_reference(kind, [(origin, value)])
-        if scans:
-            if self.ledger.mode is None:
-                raise metadata.ModeError(
-                    "This database is neither live nor a rehearsal yet. Give it scans, then retry."
-                )
-            causes |= {key: taken.error for key, taken in zip(scans, self.take_scans([*scans.values()]), strict=True)}
-        with self.ledger.transaction() as transaction:
-            forget_rejections(transaction.connection, [key for key, cause in causes.items() if cause is None])
-        return causes
-
-    def retry_in_batches(self, rejection_ids: Sequence[str]) -> dict[str, str | None]:
-        """Scans keep flowing between the batches."""
-        causes: dict[str, str | None] = {}
-        for start in range(0, len(rejection_ids), _RETRIED_AT_ONCE):
-            causes |= self.retry(rejection_ids[start : start + _RETRIED_AT_ONCE])
-        return causes
-
     def _stamp(self, transaction: Transaction, has_scans: bool) -> None:
         stamped = metadata.mode_of(transaction.connection)
         if stamped is None and has_scans:
@@ -171,6 +140,7 @@ def _record(transaction: Transaction, scans: list[RecordScan]) -> list[Applied]:
     missed = missed_by_erasure(transaction.connection, scans)
     applied = transaction.apply([*scans, *map(EraseShipment, missed)])
     forget_texts(transaction.connection, missed)
+    index_again(transaction.connection, missed)
     return applied[: len(scans)]
 
 

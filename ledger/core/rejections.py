@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from ledger.core import metadata
 from ledger.core.bulk import IfPresent, among, write
@@ -14,6 +14,9 @@ from ledger.privacy.late_input import erased_rejections
 from ledger.tables.personal import rejections
 from rules.cases.react import Job, JobKind
 from rules.inputs import Rejection
+
+# By length first, so that line 9 comes before line 10.
+_BY_PLACE = (rejections.c.source, func.length(rejections.c.place), rejections.c.place, rejections.c.rejection_id)
 
 
 class Origin(NamedTuple):
@@ -54,16 +57,16 @@ def keep_rejections(transaction: Transaction, kind: str, rejected: Iterable[tupl
 def stored_rejections(
     connection: Connection, ids: Collection[str] | None = None, limit: int | None = None, offset: int = 0
 ) -> list[StoredRejection]:
-    """Newest first."""
+    """The newest first, and those that came together in the order of their lines."""
     query = select(*(rejections.c[field] for field in StoredRejection._fields))
     if ids is not None:
         query = query.where(among(connection, rejections.c.rejection_id, ids))
-    query = query.order_by(rejections.c.recorded_at.desc(), rejections.c.rejection_id).limit(limit).offset(offset)
+    query = query.order_by(rejections.c.recorded_at.desc(), *_BY_PLACE).limit(limit).offset(offset)
     return [StoredRejection(*row) for row in connection.execute(query)]
 
 
 def rejection_ids(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(rejections.c.rejection_id).order_by(rejections.c.recorded_at)))
+    return list(connection.scalars(select(rejections.c.rejection_id).order_by(rejections.c.recorded_at, *_BY_PLACE)))
 
 
 def forget_rejections(connection: Connection, ids: Collection[str]) -> None:

@@ -72,7 +72,7 @@ class Ledger:
         self.writer = 0 if database.is_sqlite else secrets.randbelow(_WRITERS)
         self._kinds = {kind: kind() for kind in KINDS}
         self._unconfirmed_mode = mode
-        migrate(database, upgrading)
+        migrate(database, policy.calendar.timezone, upgrading)
         self.digest = metadata.keyed_digest(self.secret("digest_key"))
 
     def reading(self) -> AbstractContextManager[Connection]:

@@ -89,7 +89,7 @@ class _Batch:
         self._scope = scope
         self._heads = heads
         self._surroundings = surroundings
-        self._writes = Writes()
+        self._writes = Writes(scope.policy.calendar.timezone)
         self._jobs: list[Row] = []
 
     def decide(self, command: StreamCommand) -> Applied:

@@ -2,18 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, tzinfo
 from functools import cache
 from operator import itemgetter
 
 from sqlalchemy import Connection, Table
 
 from ledger.core.bulk import IfPresent, Row, write
+from ledger.projections.outcomes import ParcelTallies
+from ledger.search.entries import SearchChanges
 from ledger.tables.projections import tallies
 
 
 class Writes:
-    def __init__(self) -> None:
+    def __init__(self, zone: tzinfo) -> None:
+        self.zone = zone  # of the days that reports count by
+        self.parcels = ParcelTallies(zone)
+        self.search = SearchChanges()
         self._added: defaultdict[Table, list[Row]] = defaultdict(list)
         self._put: defaultdict[Table, dict[object, Row]] = defaultdict(dict)
         self._tallies: Counter[tuple[date, str]] = Counter()
@@ -26,14 +31,16 @@ class Writes:
         """A row that replaces any other with its key."""
         self._put[table][_key_of(table)(row)] = row
 
-    def tally(self, day: date, outcome: str) -> None:
-        self._tallies[day, outcome] += 1
+    def tally(self, at: datetime, outcome: str) -> None:
+        self._tallies[at.astimezone(self.zone).date(), outcome] += 1
 
     def flush(self, connection: Connection, writer: int = 0) -> None:
         for table, added in self._added.items():
             write(connection, table, added)
         for table, put in self._put.items():
             write(connection, table, list(put.values()), IfPresent.REPLACE)
+        self.search.flush(connection)
+        self.parcels.flush(connection, writer)
         counts = sorted(self._tallies.items())
         rows = [
             {"day": day.isoformat(), "outcome": outcome, "writer": writer, "scans": scans}

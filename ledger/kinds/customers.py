@@ -69,3 +69,9 @@ class Customers(StreamKind[Filed, CustomerCommand]):
         given = event.texts or {}
         contact = {field: given.get(field) for field in CONTACT_FIELDS}
         writes.put(contacts, {"customer_id": customer_id, **contact, "imported_at": now})
+        if contact != _contact_of(change.before):
+            writes.search.customer_ids.add(customer_id)
+
+
+def _contact_of(state: Filed) -> dict[str, str | None]:
+    return {field: getattr(state.customer, field) if state else None for field in CONTACT_FIELDS}

@@ -15,6 +15,7 @@ from ledger.core.log import event_row, stored_events, texts_row, unbroken
 from ledger.core.scan_rows import scan_row, scan_texts_row
 from ledger.core.writes import Writes
 from ledger.projections import shipments as projection
+from ledger.search.entries import Findable, SearchChanges
 from ledger.tables.columns import microseconds_of_commit
 from ledger.tables.log import Stream, events, scans
 from ledger.tables.personal import access_details, scan_texts, texts
@@ -118,6 +119,8 @@ class Shipments(StreamKind[Shipment, Command]):
     def store(self, writes: Writes, change: Change[Shipment]) -> None:
         shipment_id, version, now, before, event, _ = change
         written = None if before.erased else event.texts
+        if version == 1 or change.after.parcel is not before.parcel or (written and "address" in written):
+            _note_for_search(writes.search, change, written or {})
         if type(event) is ScanRecorded:
             recorded = microseconds_of_commit(now)
             writes.add(scans, scan_row(shipment_id, version, event, recorded))
@@ -130,6 +133,14 @@ class Shipments(StreamKind[Shipment, Command]):
             writes.add(texts, texts_row(shipment_id, version, written, now))
         if written and isinstance(event, InstructionGiven) and "details" in event.asks_for:
             _remember_access(writes, change, written)
+
+
+def _note_for_search(search: SearchChanges, change: Change[Shipment], written: Mapping[str, str]) -> None:
+    shipment_id, was, now = change.stream_id, change.before.parcel, change.after.parcel
+    if change.version == 1:
+        search.new[shipment_id] = Findable(shipment_id, now.order_id, now.customer_id, written.get("address"))
+    elif "address" in written or (was.order_id, was.customer_id) != (now.order_id, now.customer_id):
+        search.shipment_ids.add(shipment_id)
 
 
 def _remember_access(writes: Writes, change: Change[Shipment], written: Mapping[str, str]) -> None:

@@ -5,6 +5,7 @@ A revision that changes what a projection holds sets `refill_projections = True`
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from datetime import tzinfo
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect
@@ -29,14 +30,14 @@ def known_revisions() -> list[str]:
     return sorted(path.stem.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
 
 
-def migrate(database: Database, upgrading: Upgrading = unwatched) -> None:
+def migrate(database: Database, zone: tzinfo, upgrading: Upgrading = unwatched) -> None:
     with database.reading() as connection:
         if _revision(connection) == known_revisions()[-1]:
             return  # and Alembic, which is slow to import, is not needed
     with database.writing() as connection:
         if not database.is_sqlite:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-        _upgrade(connection, revision_of(database, connection), upgrading)
+        _upgrade(connection, revision_of(database, connection), zone, upgrading)
 
 
 def revision_of(database: Database, connection: Connection) -> str | None:
@@ -55,7 +56,7 @@ def _revision(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
-def _upgrade(connection: Connection, revision: str | None, upgrading: Upgrading) -> None:
+def _upgrade(connection: Connection, revision: str | None, zone: tzinfo, upgrading: Upgrading) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.script import ScriptDirectory
@@ -72,4 +73,4 @@ def _upgrade(connection: Connection, revision: str | None, upgrading: Upgrading)
         command.upgrade(config, "head")
         # Last of all, because today's code fills today's tables.
         if any(getattr(script.module, "refill_projections", False) for script in pending):
-            rebuild(connection, progress)
+            rebuild(connection, zone, progress)

@@ -16,16 +16,18 @@ from ledger.privacy.access_details import forget_access
 from ledger.privacy.late_input import remember_erasure
 from ledger.privacy.texts import forget_texts, texts_of
 from ledger.queries.reference import on_file
+from ledger.search import engines
+from ledger.search.entries import index_again
 from ledger.tables.log import Stream, events, scans
 from ledger.tables.messaging import inbound_texts
-from ledger.tables.personal import access_details, contacts, rejections, scan_texts, texts
+from ledger.tables.personal import access_details, contacts, rejections, scan_texts, search_entries, texts
 from ledger.tables.projections import customers, shipments
 from rules.commands import EraseShipment
 from rules.events import CustomerImported, ParcelDescribed, ScanRecorded, revive
 from rules.inputs import Customer
 from rules.reference.customers import EraseContact
 
-PERSONAL_TABLES = (contacts, texts, scan_texts, access_details, rejections, inbound_texts)
+PERSONAL_TABLES = (contacts, texts, scan_texts, access_details, search_entries, rejections, inbound_texts)
 
 _SHIPMENTS_PER_TRANSACTION = 500
 _PHONE_DIGITS = 9  # those that stay the same with or without a country code
@@ -61,6 +63,7 @@ def erase_customer(ledger: Ledger, customer_id: str) -> Erasure | None:
         _erase_shipments(ledger, customer_id, shipment_ids[start : start + _SHIPMENTS_PER_TRANSACTION])
     with ledger.transaction() as transaction:  # last, since an erased shipment adds no more
         forget_access(transaction.connection, customer_id)
+        engines.write_afresh(transaction.connection)
     ledger.database.forget_deleted(PERSONAL_TABLES)
     return Erasure(len(shipment_ids), len(rejected) + len(late))
 
@@ -100,6 +103,7 @@ def _erase_shipments(ledger: Ledger, customer_id: str, ids: Collection[str]) -> 
         forget_texts(transaction.connection, theirs)
         for shipment_id, version in passed_on.items():
             forget_texts(transaction.connection, [shipment_id], before_version=version)
+        index_again(transaction.connection, ids)
 
 
 def _passed_on_at(ledger: Ledger, customer_id: str, shipment_id: str) -> int | None:

@@ -13,6 +13,8 @@ from ledger.kinds.shipments import Shipments
 from ledger.messaging.inbound import forget_texts_before
 from ledger.privacy.access_details import forget_access_before
 from ledger.privacy.texts import forget_texts
+from ledger.search import engines
+from ledger.search.entries import index_again, index_customers_again
 from ledger.tables.columns import microseconds
 from ledger.tables.personal import contacts, rejections, scan_texts, texts
 from ledger.tables.projections import cases, shipments, work_orders
@@ -45,6 +47,7 @@ def expire_texts(ledger: Ledger, before: datetime) -> Iterator[int]:
         if ids := [state.shipment_id for state in states if not _needs_its_texts(ledger, state, before)]:
             with ledger.transaction() as transaction:
                 removed = forget_texts(transaction.connection, ids, recorded_before=before)
+                index_again(transaction.connection, ids)
             yield removed
 
 
@@ -56,7 +59,15 @@ def expire_contacts(ledger: Ledger, before: datetime) -> Iterator[int]:
             chosen = among(transaction.connection, contacts.c.customer_id, idle[start : start + BATCH])
             still_old = delete(contacts).where(chosen, contacts.c.imported_at < before)
             removed = transaction.connection.execute(still_old).rowcount
+            index_customers_again(transaction.connection, idle[start : start + BATCH])
         yield removed
+
+
+def forget_expired(ledger: Ledger) -> None:
+    """Remove the copies that the search index and the write-ahead log still hold."""
+    with ledger.transaction() as transaction:
+        engines.merge_away_removed(transaction.connection)
+    ledger.database.empty_wal()
 
 
 def _with_old_texts(ledger: Ledger, table: Table, is_old: ColumnElement[bool]) -> Iterator[Collection[Shipment]]:

@@ -1,6 +1,7 @@
 """Refill the projections from the log. Only `evolve` runs: no model is called and nothing is sent."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import tzinfo
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -11,26 +12,29 @@ from ledger.core.kind import Change, StreamKind
 from ledger.core.log import Stored
 from ledger.core.writes import Writes
 from ledger.kinds import KINDS, PROJECTIONS
+from ledger.kinds.shipments import Shipments
+from ledger.search.entries import index_everything
 
 
-def rebuild(connection: Connection, progress: Callable[[int], None] = lambda _: None) -> int:
+def rebuild(connection: Connection, zone: tzinfo, progress: Callable[[int], None] = lambda _: None) -> int:
     """Returns how many events were replayed. Writers wait until it commits."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"LOCK TABLE {', '.join(table.name for table in PROJECTIONS)} IN EXCLUSIVE MODE")
     for table in PROJECTIONS:
         connection.execute(delete(table))
     replayed = 0
-    for kind in KINDS:
-        for count in _refill(connection, kind()):
+    for kind in sorted(KINDS, key=lambda kind: kind is Shipments):  # last, as they are counted by their depots
+        for count in _refill(connection, kind(), zone):
             replayed += count
             progress(replayed)
+    index_everything(connection)
     return replayed
 
 
-def _refill(connection: Connection, kind: StreamKind[Any, Any]) -> Iterator[int]:
+def _refill(connection: Connection, kind: StreamKind[Any, Any], zone: tzinfo) -> Iterator[int]:
     """Yields the number of events in each page of streams."""
     for page in kind.pages(connection):
-        writes, count = Writes(), 0
+        writes, count = Writes(zone), 0
         for stream_id, stored in groupby(page, key=attrgetter("stream_id")):
             count += _replay(writes, kind, stream_id, stored)
         writes.flush(connection)

@@ -5,6 +5,7 @@ from datetime import datetime
 from ledger.core.bulk import Row
 from ledger.core.kind import Change
 from ledger.core.writes import Writes
+from ledger.projections.outcomes import case_outcome, driver_of
 from ledger.projections.work_orders import order_row
 from ledger.tables import projections as tables
 from rules import events as e
@@ -21,17 +22,21 @@ TABLES = (
     tables.actions,
     tables.reservations,
     tables.tallies,
+    tables.parcel_tallies,
 )
 
 
 def project(writes: Writes, change: Change[Shipment]) -> None:
     _, _, recorded_at, before, event, state = change
+    writes.parcels.note(before, state)
+    knows_more = state.parcel is not before.parcel
     if type(event) is e.ScanRecorded:
-        writes.tally(event.at.date(), event.outcome)
-        return
-    if state.case and state.case is not before.case:
-        writes.put(tables.cases, _case_row(state, state.case))
-    is_revised = state.open_order is not None and state.revision > before.revision
+        writes.tally(event.at, event.outcome)
+        if not knows_more:
+            return
+    if state.case and (knows_more or state.case is not before.case or state.actions is not before.actions):
+        writes.put(tables.cases, _case_row(state, state.case) | case_outcome(state, state.case, writes.zone))
+    is_revised = state.open_order is not None and (knows_more or state.revision > before.revision)
     if state.order and (state.order is not before.order or is_revised):
         writes.put(tables.work_orders, _order_row(state, state.order))
 
@@ -94,7 +99,7 @@ def _case_row(state: Shipment, case: Case) -> Row:
         "shipment_id": state.shipment_id,
         **_ids(state, decision),
         "order_id": state.parcel.order_id,
-        "driver_id": state.parcel.driver_id,
+        "driver_id": driver_of(state),
         "situation": decision.plan.situation if decision else None,
         "phase": case.phase,
         "incident_id": decision.plan.incident_id if decision else None,

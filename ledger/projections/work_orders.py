@@ -11,12 +11,12 @@ _OF_A_SHIPMENT = dict.fromkeys(
 def order_row(stream_id: str, version: int, revision: int, order: WorkOrder) -> Row:
     triggers = dict.fromkeys(referral.trigger for referral in order.referrals)
     row = order._asdict()
-    del row["referrals"], row["overdue"], row["acknowledged"]
+    del row["referrals"], row["overdue"], row["acknowledged"], row["closed_in"]
     return {
         **row,
         **_OF_A_SHIPMENT,
         "shipment_id": stream_id,
-        "version": version,
+        "version": order.closed_in or version,
         "revision": revision,
         "blocking": order.blocking,
         "triggers": f" {' '.join(triggers)} ",

@@ -1,7 +1,7 @@
 """Read decisions back, each with its message."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json
@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, and_, select, tuple_
 
 from ledger.core.bulk import among
 from ledger.privacy.texts import written_at
+from ledger.queries.scope import EVERYTHING, Scope
 from ledger.tables.log import Stream, events
 from ledger.tables.projections import decisions, messages
 from playbook.vocabulary import Channel, Status, Tone
@@ -46,11 +47,18 @@ def decisions_by_id(connection: Connection, ids: Collection[str]) -> dict[str, S
 
 
 def each_decision(
-    connection: Connection, since: datetime | None = None, after: str | None = None, limit: int | None = None
+    connection: Connection,
+    since: datetime | None = None,
+    after: str | None = None,
+    limit: int | None = None,
+    scope: Scope = EVERYTHING,
+    zone: tzinfo = UTC,
 ) -> Iterator[StoredDecision]:
     """In the order that they happened. `after` is the id of the last one already seen."""
     order = (decisions.c.occurred_at, decisions.c.decision_id)
-    query = _query().order_by(*order).limit(limit)
+    query = _query().where(*scope.rows_of(decisions)).order_by(*order).limit(limit)
+    if scope.first_day or scope.last_day:
+        query = query.where(scope.in_its_time(decisions.c.occurred_at, zone))
     if since:
         query = query.where(decisions.c.occurred_at >= since)
     if after:

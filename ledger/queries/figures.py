@@ -1,29 +1,27 @@
-"""The dashboard's figures. Each comes from a projection; none reads the log."""
+"""The desk's own figures. Each comes from a projection; none reads the log."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from ledger.queries.counts import IS_AN_EXCEPTION
+from ledger.queries.scope import Scope
 from ledger.tables.projections import cases, decisions, messages, tallies, work_orders
 
 _order = work_orders.c
 
 
-class CaseCounts(NamedTuple):
-    by_situation: Counter[str | None]
-    by_carrier: Counter[str | None]
-    by_ending: Counter[str | None]  # None while open
-    seen_by_a_person: int
-    blocked: int
+class Referred(NamedTuple):
+    """Cases that had a work order."""
 
-    @property
-    def total(self) -> int:
-        return self.by_ending.total()
+    seen: int
+    blocked: int
+    blocked_and_ended: int
 
 
 class Timing(NamedTuple):
@@ -40,37 +38,23 @@ class Backlog(NamedTuple):
     overdue: int
 
 
-def period_start(connection: Connection, days: int, now: datetime) -> datetime:
-    """A period is counted back from the last day with scans, so that a rehearsal of last month has figures too."""
-    latest: str | None = connection.scalar(select(func.max(tallies.c.day)))
-    last_day = min(now.date(), date.fromisoformat(latest)) if latest else now.date()
-    return datetime.combine(last_day - timedelta(days=days - 1), time(), UTC)
+def scan_outcomes(connection: Connection, scope: Scope) -> Counter[str]:
+    query = select(tallies.c.outcome, func.sum(tallies.c.scans)).where(scope.on_its_days(tallies.c.day))
+    return Counter(dict(connection.execute(query.group_by(tallies.c.outcome)).all()))
 
 
-def scans(connection: Connection, since: datetime) -> Counter[tuple[date, str]]:
-    """By UTC day and outcome."""
-    facets = (tallies.c.day, tallies.c.outcome)
-    query = select(*facets, func.sum(tallies.c.scans)).where(tallies.c.day >= since.date().isoformat())
-    rows = connection.execute(query.group_by(*facets))
-    return Counter({(date.fromisoformat(day), outcome): count for day, outcome, count in rows})
-
-
-def case_counts(connection: Connection, since: datetime) -> CaseCounts:
-    facets = (cases.c.situation, cases.c.carrier, cases.c.ending)
-    counters: list[Counter[str | None]] = [Counter() for _ in facets]
-    query = select(*facets, func.count()).where(cases.c.opened_at >= since).group_by(*facets)
-    for *values, count in connection.execute(query):
-        for counter, value in zip(counters, values, strict=True):
-            counter[value] += count
-    seen = (
-        select(func.count().filter(_order.blocking).label("blocking"))
+def referred_cases(connection: Connection, scope: Scope) -> Referred:
+    each_case = (
+        select(func.count().filter(_order.blocking).label("blocking"), cases.c.ending)
         .join_from(work_orders, cases, cases.c.case_id == _order.case_id)
-        .where(cases.c.opened_at >= since)
-        .group_by(_order.case_id)
+        .where(scope.on_its_days(cases.c.opened_on), IS_AN_EXCEPTION)
+        .group_by(_order.case_id, cases.c.ending)
         .subquery()
     )
-    people = select(func.count(), func.count().filter(seen.c.blocking > 0))
-    return CaseCounts._make((*counters, *connection.execute(people).one()))
+    blocked = each_case.c.blocking > 0
+    ended = each_case.c.ending.is_not(None)
+    counts = select(func.count(), func.count().filter(blocked), func.count().filter(blocked, ended))
+    return Referred(*connection.execute(counts).one())
 
 
 def automatic_timing(connection: Connection, since: datetime) -> Timing:

@@ -18,7 +18,7 @@ CASES_SHOWN = 6
 
 class OtherCase(NamedTuple):
     shipment_id: str
-    situation: str | None
+    reason: str | None
     opened_at: datetime
     ending: str | None
 
@@ -27,13 +27,14 @@ class PastRuling(NamedTuple):
     shipment_id: str
     verdict: Verdict
     resolution: str | None
+    holds: bool
     by: str
     at: datetime
     reason: str | None
 
 
 class Precedents(NamedTuple):
-    tally: Counter[tuple[Verdict, str | None]]  # by verdict and resolution
+    tally: Counter[tuple[Verdict, str | None, bool]]  # by verdict, resolution and whether it was a hold
     quoted: list[PastRuling]  # the latest, those with a reason first
 
 
@@ -47,8 +48,9 @@ def other_cases(connection: Connection, customer_id: str, but: str | None) -> li
 def precedents(connection: Connection, situation: str, blocking: bool, but: str) -> Precedents:
     """The latest rulings on other shipments in the same situation."""
     order = work_orders.c
+    holds = order.ruled_hold | (order.recommends_hold & (order.verdict == Verdict.ACKNOWLEDGED))
     query = (
-        select(order.shipment_id, order.verdict, order.ruled, order.closed_by, order.closed_at)
+        select(order.shipment_id, order.verdict, order.ruled, holds, order.closed_by, order.closed_at)
         .add_columns(written_at(order.shipment_id, order.version))
         .where(order.situation == situation, order.blocking == blocking, order.closed_at.is_not(None))
         .where(order.closed_by.is_not(None), order.shipment_id != but)
@@ -56,8 +58,8 @@ def precedents(connection: Connection, situation: str, blocking: bool, but: str)
         .limit(RULINGS_COUNTED)
     )
     rulings = [
-        PastRuling(shipment_id, Verdict(verdict), ruled, by, at, from_json(said).get("reason") if said else None)
-        for shipment_id, verdict, ruled, by, at, said in connection.execute(query)
+        PastRuling(shipment_id, Verdict(verdict), ruled, held, by, at, from_json(said).get("reason") if said else None)
+        for shipment_id, verdict, ruled, held, by, at, said in connection.execute(query)
     ]
-    tally = Counter((ruling.verdict, ruling.resolution) for ruling in rulings)
+    tally = Counter((ruling.verdict, ruling.resolution, ruling.holds) for ruling in rulings)
     return Precedents(tally, sorted(rulings, key=lambda ruling: not ruling.reason)[:RULINGS_QUOTED])

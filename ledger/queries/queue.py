@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, exists, false, func, or_, select
 
 from ledger.core.bulk import among
-from ledger.queries.search import mentions
+from ledger.queries.scope import Scope
+from ledger.queries.search import indexed_ids, mentions
 from ledger.tables.personal import contacts
 from ledger.tables.projections import work_orders
 
@@ -28,11 +29,13 @@ class QueueFilter(NamedTuple):
     """An empty field lets everything through."""
 
     assignee: str = ""
-    reason: str = ""  # a trigger or a situation
+    reason: str = ""  # or a trigger, or a situation
     tier: str = ""
     zip_code: str = ""  # or its first digits
     carrier: str = ""
-    text: str = ""  # part of a shipment's id, or of a customer's id or name
+    text: str = ""  # whatever finds a shipment
+    merchant_id: str = ""
+    depot_id: str = ""
 
 
 class Listed(NamedTuple):
@@ -55,7 +58,21 @@ class Listed(NamedTuple):
     ruled: str | None
     closed_by: str | None
     closed_at: datetime | None
+    reason: str | None
+    merchant_id: str | None
+    depot_id: str | None
+    parcel_order_id: str | None
+    snoozed_by: str | None
+    recommends_hold: bool | None
+    ruled_hold: bool | None
     customer_name: str | None
+
+    @property
+    def group(self) -> tuple[str | None, ...]:
+        """The same for the parcels of one order."""
+        if self.parcel_order_id is None:
+            return (self.order_id,)
+        return self.parcel_order_id, self.merchant_id, self.customer_id
 
 
 class Load(NamedTuple):
@@ -65,11 +82,6 @@ class Load(NamedTuple):
     overdue: int = 0
 
 
-class Facets(NamedTuple):
-    reasons: set[str]
-    carriers: set[str]
-
-
 def loads(connection: Connection, queue_filter: QueueFilter, now: datetime) -> dict[Tray, Load]:
     trays = (Tray.DECISIONS, Tray.NOTICES, Tray.SNOOZED)
     counts = [
@@ -77,7 +89,8 @@ def loads(connection: Connection, queue_filter: QueueFilter, now: datetime) -> d
         for tray in trays
         for conditions in ([_in_tray(tray, now)], [_in_tray(tray, now), _order.due_at <= now])
     ]
-    row = connection.execute(select(*counts).where(_order.closed_at.is_(None), *_passing(queue_filter, False))).one()
+    passing = _passing(connection, queue_filter, closed=False)
+    row = connection.execute(select(*counts).where(_order.closed_at.is_(None), *passing)).one()
     return {tray: Load(*row[2 * place : 2 * place + 2]) for place, tray in enumerate(trays)}
 
 
@@ -87,7 +100,7 @@ def in_tray(
     """The most urgent first; closed ones, the latest first."""
     closed = tray is Tray.CLOSED
     ranking = (_order.closed_at.desc(),) if closed else (_order.priority, _order.due_at)
-    query = select(_order.order_id).where(_in_tray(tray, now), *_passing(queue_filter, closed))
+    query = select(_order.order_id).where(_in_tray(tray, now), *_passing(connection, queue_filter, closed))
     return by_id(
         connection, connection.scalars(query.order_by(*ranking, _order.order_id).limit(limit).offset(offset)).all()
     )
@@ -102,16 +115,20 @@ def by_id(connection: Connection, order_ids: Collection[str]) -> list[Listed]:
     return [found[order_id] for order_id in order_ids if order_id in found]
 
 
-def facets(connection: Connection, tray: Tray) -> Facets:
+def facets(connection: Connection, tray: Tray) -> dict[str, set[str]]:
     """What the open work orders can be filtered by or, in their own tray, the latest closed ones."""
-    orders = select(_order.triggers, _order.situation, _order.carrier)
+    orders = select(_order.triggers, _order.reason, _order.merchant_id, _order.depot_id, _order.carrier)
     if tray is Tray.CLOSED:
         orders = orders.where(_order.closed_at.is_not(None)).order_by(_order.closed_at.desc()).limit(CLOSED_IN_FACETS)
     else:
         orders = orders.where(_order.closed_at.is_(None))
     rows = connection.execute(select(orders.subquery()).distinct()).all()
-    reasons = {reason for row in rows for reason in (*row.triggers.split(), row.situation) if reason}
-    return Facets(reasons, {row.carrier for row in rows if row.carrier})
+    return {
+        "reason": {reason for row in rows for reason in (*row.triggers.split(), row.reason)},
+        "merchant": {row.merchant_id for row in rows},
+        "depot": {row.depot_id for row in rows},
+        "carrier": {row.carrier for row in rows},
+    }
 
 
 def _in_tray(tray: Tray, now: datetime) -> ColumnElement[bool]:
@@ -123,22 +140,29 @@ def _in_tray(tray: Tray, now: datetime) -> ColumnElement[bool]:
     return and_(_order.closed_at.is_(None), _order.blocking if tray is Tray.DECISIONS else ~_order.blocking, awake)
 
 
-def _passing(queue_filter: QueueFilter, closed: bool) -> list[ColumnElement[bool]]:
+def _passing(connection: Connection, queue_filter: QueueFilter, closed: bool) -> list[ColumnElement[bool]]:
     triggered = _order.triggers.contains(f" {queue_filter.reason} ", autoescape=True)
     mine = or_(
         _order.assignee == queue_filter.assignee, _order.closed_by == queue_filter.assignee if closed else false()
     )
     conditions = [
         (queue_filter.assignee, mine),
-        (queue_filter.reason, or_(triggered, _order.situation == queue_filter.reason)),
+        (
+            queue_filter.reason,
+            or_(triggered, _order.situation == queue_filter.reason, _order.reason == queue_filter.reason),
+        ),
         (queue_filter.tier, _order.tier == queue_filter.tier),
         (queue_filter.zip_code, _order.zip_code.istartswith(queue_filter.zip_code, autoescape=True)),
-        (queue_filter.carrier, _order.carrier == queue_filter.carrier),
-        (queue_filter.text, _mentioning(queue_filter.text)),
     ]
-    return [condition for wanted, condition in conditions if wanted]
+    scope = Scope(merchant_id=queue_filter.merchant_id, depot_id=queue_filter.depot_id, carrier=queue_filter.carrier)
+    passing = [condition for wanted, condition in conditions if wanted] + scope.rows_of(work_orders)
+    if queue_filter.text:
+        passing.append(_mentioning(connection, queue_filter.text))
+    return passing
 
 
-def _mentioning(text: str) -> ColumnElement[bool]:
+def _mentioning(connection: Connection, text: str) -> ColumnElement[bool]:
+    """Any part of an id or a name, or the words that find a shipment."""
     named = exists().where(contacts.c.customer_id == _order.customer_id, mentions(contacts.c.name, text))
-    return or_(mentions(_order.shipment_id, text), mentions(_order.customer_id, text), named)
+    ids = (mentions(column, text) for column in (_order.shipment_id, _order.customer_id, _order.parcel_order_id))
+    return or_(*ids, named, among(connection, _order.shipment_id, indexed_ids(connection, text)))

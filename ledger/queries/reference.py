@@ -9,6 +9,7 @@ from ledger.tables.personal import contacts
 from ledger.tables.projections import customers, depots, lockers, shipments, switches
 from rules.commands import Digest
 from rules.inputs import Customer, Depot, Locker
+from rules.normalise.postcodes import areas_of
 from rules.reference.customers import OnFile
 
 
@@ -35,6 +36,20 @@ def lockers_by_id(connection: Connection, ids: Collection[str]) -> dict[str, tup
 def depots_by_id(connection: Connection, ids: Collection[str]) -> list[Depot]:
     query = select(depots.c.data).where(among(connection, depots.c.depot_id, ids), depots.c.version > 0)
     return list(map(Depot.model_validate_json, connection.scalars(query.order_by(depots.c.depot_id))))
+
+
+def depot_ids_by_zip(connection: Connection, zip_codes: Collection[str | None]) -> dict[str | None, str]:
+    """Of those that a depot serves."""
+    if not zip_codes:
+        return {}
+    by_area: dict[str, str] = {}
+    for depot in depots_by_id(connection, connection.scalars(select(depots.c.depot_id)).all()):
+        for area in depot.serves_zips:
+            by_area.setdefault(area, depot.depot_id)
+    if not by_area:
+        return {}
+    served = ((zip_code, area) for zip_code in zip_codes for area in reversed(areas_of(zip_code)) if area in by_area)
+    return {zip_code: by_area[area] for zip_code, area in served}
 
 
 def owners_of(connection: Connection, shipment_ids: Collection[str]) -> dict[str, str]:

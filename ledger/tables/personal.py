@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger
+from sqlalchemy import BigInteger, Column
 from sqlmodel import Field, SQLModel
 
-from ledger.tables.columns import CLUSTERED, moment, table_of
+from ledger.tables.columns import CLUSTERED, Serial, moment, table_of
 
 
 class TextsRow(SQLModel, table=True):
@@ -54,6 +54,16 @@ class ContactRow(SQLModel, table=True):
     imported_at: datetime = moment()  # when an import last listed the customer, changed or not
 
 
+class SearchEntryRow(SQLModel, table=True):
+    """The words that find one shipment. Migration 0002 gives each database's own full-text index to them."""
+
+    __tablename__ = "search_entries"
+
+    entry_id: int | None = Field(default=None, sa_column=Column(Serial, primary_key=True))  # the latest is highest
+    shipment_id: str
+    words: str  # each between spaces
+
+
 class RejectionRow(SQLModel, table=True):
     __tablename__ = "rejections"
 
@@ -73,3 +83,4 @@ scan_texts = table_of(ScanTextsRow)
 access_details = table_of(AccessDetailsRow)
 contacts = table_of(ContactRow)
 rejections = table_of(RejectionRow)
+search_entries = table_of(SearchEntryRow)

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from ledger.tables.columns import moment, table_of
+from ledger.tables.columns import CLUSTERED, moment, table_of
 
 
 class ShipmentRow(SQLModel, table=True):
@@ -34,7 +34,8 @@ class CaseRow(SQLModel, table=True):
     __tablename__ = "cases"
     __table_args__ = (
         Index("cases_by_customer", "customer_id", "opened_at"),
-        Index("cases_by_time", "opened_at", "situation", "carrier", "ending"),  # all that the dashboard counts
+        Index("cases_by_time", "opened_at", "situation", "carrier", "ending"),
+        Index("cases_by_day", "opened_on"),
     )
 
     case_id: str = Field(primary_key=True)
@@ -54,6 +55,12 @@ class CaseRow(SQLModel, table=True):
     phase: str | None
     incident_id: str | None
     write_off: str | None
+    opened_on: str | None  # the day in the policy's zone
+    seconds_open: float | None  # None until it has ended
+    credited: float | None
+    promises_kept: int | None
+    promises_missed: int | None
+    promise_due: str | None  # a promised day that is neither kept nor missed yet
 
 
 class DecisionRow(SQLModel, table=True):
@@ -141,6 +148,9 @@ class WorkOrderRow(SQLModel, table=True):
     merchant_id: str | None
     depot_id: str | None
     parcel_order_id: str | None  # the merchant's order, and not the work order
+    snoozed_by: str | None
+    recommends_hold: bool | None  # a hold's resolution is RESCHEDULE, as a redelivery's is
+    ruled_hold: bool | None
 
 
 class MessageRow(SQLModel, table=True):
@@ -185,7 +195,7 @@ class ReservationRow(SQLModel, table=True):
 
 
 class TallyRow(SQLModel, table=True):
-    """Scans by outcome and UTC day, so that no page has to count the log."""
+    """Scans by outcome and local day, so that no page has to count the log."""
 
     __tablename__ = "tallies"
 
@@ -193,6 +203,25 @@ class TallyRow(SQLModel, table=True):
     outcome: str = Field(primary_key=True)
     writer: int = Field(primary_key=True)  # add them up
     scans: int
+
+
+class ParcelTallyRow(SQLModel, table=True):
+    """Parcels by local day, so that no report has to count `shipments`. An id that is not known is empty."""
+
+    __tablename__ = "parcel_tallies"
+    __table_args__ = CLUSTERED
+
+    day: str = Field(primary_key=True)
+    merchant_id: str = Field(primary_key=True)
+    depot_id: str = Field(primary_key=True)
+    carrier: str = Field(primary_key=True)
+    driver_id: str = Field(primary_key=True)
+    writer: int = Field(primary_key=True)  # add them up
+    parcels: int
+    first_trips: int
+    first_trips_delivered: int
+    dated_deliveries: int  # of parcels with a `promised_by`
+    dated_deliveries_on_time: int
 
 
 class CustomerRow(SQLModel, table=True):
@@ -287,6 +316,7 @@ messages = table_of(MessageRow)
 actions = table_of(ActionRow)
 reservations = table_of(ReservationRow)
 tallies = table_of(TallyRow)
+parcel_tallies = table_of(ParcelTallyRow)
 customers = table_of(CustomerRow)
 lockers = table_of(LockerRow)
 locker_zips = table_of(LockerZipRow)

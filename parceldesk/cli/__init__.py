@@ -18,6 +18,7 @@ from parceldesk.cli import (
     privacy,
     processes,
     rejected,
+    report,
     sending,
     serve,
     store,
@@ -42,6 +43,7 @@ app.command()(processes.consume)
 app.command()(kafka.publish)
 app.command()(store.explain)
 app.command()(store.export)
+app.command()(report.report)
 app.command()(store.rebuild)
 app.command("eval")(evaluate.eval_)
 app.command()(evaluate.labels)

@@ -49,6 +49,7 @@ def retry(
     """
     from ledger.core.metadata import Mode
     from ledger.core.rejections import rejection_ids
+    from ledger.core.retrying import retry_in_batches
     from parceldesk.console.rejections import show_retried
     from parceldesk.jobs.worker import Worker
     from parceldesk.observability.logs import keep_logs_private
@@ -62,8 +63,8 @@ def retry(
             kept = rejection_ids(connection)
         if unknown := sorted(set(ids or ()) - set(kept)):
             raise ParceldeskError(f"There is no rejection {unknown[0]!r}. `parceldesk rejected list` gives the ids.")
-        causes = runtime.intake.retry_in_batches(ids or kept)
+        results = retry_in_batches(runtime.intake, ids or kept)
         if runtime.mode is Mode.REHEARSAL:  # which seldom has a worker running
             Worker(runtime.ledger, [runtime.advising]).drain()
-    show_retried(causes)
-    raise typer.Exit(int(any(causes.values())))
+    show_retried(results)
+    raise typer.Exit(int(any(result.cause for result in results.values())))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli import options
+from parceldesk.cli import options, report
 from parceldesk.cli.options import RecordFormat
 
 
@@ -28,8 +28,15 @@ def export(
     db: options.DbOption = None,
     output: options.RecordFormatOption = RecordFormat.JSONL,
     file: Annotated[Path | None, typer.Option("--output", "-o", help="Write here and not to stdout.")] = None,
+    first: report.FromOption = None,
+    last: report.ToOption = None,
+    merchant: report.MerchantOption = None,
+    depot: report.DepotOption = None,
+    carrier: report.CarrierOption = None,
+    reason: report.ReasonOption = None,
+    playbook: options.PlaybookOption = None,
 ) -> None:
-    """Write out every stored decision, oldest first."""
+    """Write out the stored decisions, oldest first."""
     from contextlib import nullcontext
 
     from ledger.queries.decisions import each_decision
@@ -38,16 +45,19 @@ def export(
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_runtime
 
-    with open_runtime(load_settings(db=db), create=False) as runtime, runtime.ledger.reading() as connection:
+    scope = report.scope_from(first, last, merchant, depot, carrier, reason)
+    settings = load_settings(db=db, playbook=playbook)
+    with open_runtime(settings, create=False) as runtime, runtime.ledger.reading() as connection:
+        decisions = each_decision(connection, scope=scope, zone=runtime.policy.calendar.timezone)
         try:
             target = file.open("w", encoding="utf-8", newline="") if file else nullcontext(sys.stdout)
         except OSError as error:
             raise ParceldeskError(f"Cannot write {file}: {error.strerror}.") from None
         with target as out:
-            write_records((decision_record(None, stored) for stored in each_decision(connection)), output, out)
+            write_records((decision_record(None, stored) for stored in decisions), output, out)
 
 
-def rebuild(db: options.DbOption = None) -> None:
+def rebuild(db: options.DbOption = None, playbook: options.PlaybookOption = None) -> None:
     """Refill every projection from the log. No model is called and nothing is sent."""
     from ledger.projections.rebuild import rebuild as refill
     from parceldesk.console.progress import progress_bar
@@ -55,9 +65,9 @@ def rebuild(db: options.DbOption = None) -> None:
     from parceldesk.wiring import open_runtime
 
     with (
-        open_runtime(load_settings(db=db), create=False) as runtime,
+        open_runtime(load_settings(db=db, playbook=playbook), create=False) as runtime,
         progress_bar("Replaying") as progress,
         runtime.ledger.transaction() as transaction,
     ):
-        replayed = refill(transaction.connection, lambda done: progress(done, None))
+        replayed = refill(transaction.connection, runtime.policy.calendar.timezone, lambda done: progress(done, None))
     typer.echo(f"Rebuilt the projections from {replayed:,} events.")

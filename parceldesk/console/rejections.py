@@ -8,6 +8,7 @@ from rich import box
 from rich.table import Column, Table
 
 from ledger.core.rejections import StoredRejection
+from ledger.core.retrying import Retried, in_words
 from parceldesk.console.summary import REJECTIONS_SHOWN
 from parceldesk.console.terminal import console_on, printable
 
@@ -25,8 +26,8 @@ def write_rejections(stored: Sequence[StoredRejection]) -> None:
         print(to_json(each._asdict(), ensure_ascii=True).decode())
 
 
-def show_retried(causes: Mapping[str, str | None]) -> None:
-    remaining = Counter(filter(None, causes.values()))
-    print(f"Retried {len(causes):,}: {len(causes) - remaining.total():,} taken, {remaining.total():,} still rejected.")
+def show_retried(results: Mapping[str, Retried]) -> None:
+    remaining = Counter(result.cause for result in results.values() if result.cause)
+    print(in_words(results))
     for cause, count in remaining.most_common(REJECTIONS_SHOWN):
         print(f"{count:>7,}  {printable(cause)}")

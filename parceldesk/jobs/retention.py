@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from ledger.core.store import Ledger
-from ledger.privacy.retention import expire_contacts, expire_rejections, expire_texts
+from ledger.privacy.retention import expire_contacts, expire_rejections, expire_texts, forget_expired
 from parceldesk.jobs.lanes import Chore
 from parceldesk.settings.retention import RetentionSettings
 
@@ -24,4 +24,4 @@ def expire(ledger: Ledger, settings: RetentionSettings) -> None:
         removed += sum(expire_texts(ledger, before)) + sum(expire_contacts(ledger, before))
     if removed:
         log.info("retention removed %d rows", removed)
-        ledger.database.empty_wal()
+        forget_expired(ledger)

@@ -7,7 +7,7 @@ from typing import Any
 from playbook.reasons import Effect
 from playbook.vocabulary import ActionKind, Outcome, Status
 from rules import events as e
-from rules.advice import Move, Spend
+from rules.advice import DecidedBy, Move, Spend
 from rules.cases.phases import MOVING, WAITING, Phase, phase_under
 from rules.cases.state import Action, Case, Message, Shipment, Stall
 from rules.messages.script import Promise
@@ -58,7 +58,8 @@ def _starts_a_leg(scan: e.ScanRecorded, case: Case) -> bool:
 
 
 def _case_opened(state: Shipment, event: e.CaseOpened) -> Shipment:
-    return state._replace(case=Case(event.case_id, event.at, event.history, reported_at=event.at), stall=Stall.NONE)
+    case = Case(event.case_id, event.at, event.history, reported_at=event.at, driver_id=state.parcel.driver_id)
+    return state._replace(case=case, stall=Stall.NONE)
 
 
 def _case_reopened(state: Shipment, _: e.CaseReopened) -> Shipment:
@@ -91,6 +92,8 @@ def _decided(state: Shipment, event: e.Decided) -> Shipment:
     assert state.case
     plan, case = event.plan, _charged(state.case, event.trajectory)
     state = _revised(state)._replace(awaiting=None, unfit=state.unfit or plan.unfit)
+    if plan.holds and event.decided_by is DecidedBy.PERSON and state.order and state.order.closed_at == event.at:
+        state = state._replace(order=state.order._replace(ruled_hold=True))
     if plan.carries_on and not plan.blocking:
         return state._replace(case=case._replace(facts=case.decision.facts if case.decision else event.facts))
 
@@ -214,13 +217,17 @@ def _work_order_raised(state: Shipment, event: e.WorkOrderRaised) -> Shipment:
     order = order_after(state.order, event)
     if order and state.case and (decision := state.case.decision):
         plan = decision.plan
-        order = order._replace(case_id=decision.case_id, situation=plan.situation, recommended=plan.resolution)
+        order = order._replace(
+            case_id=decision.case_id, situation=plan.situation, recommended=plan.resolution, recommends_hold=plan.holds
+        )
     return _revised(state)._replace(order=order)
 
 
 def _work_order_closed(state: Shipment, event: e.WorkOrderClosed) -> Shipment:
     stall = Stall.NONE if state.stall is Stall.NOTICED else state.stall
-    return _revised(_order_changed(state, event))._replace(stall=stall, requested_at=None)
+    order = order_after(state.order, event)
+    order = order and order._replace(closed_in=state.version)
+    return _revised(state)._replace(order=order, stall=stall, requested_at=None)
 
 
 # An event that is missing here raises, so a new one cannot be replayed without a step of its own.

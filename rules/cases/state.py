@@ -22,6 +22,7 @@ class Case(NamedTuple):
     opened_at: datetime
     history: int
     reported_at: datetime  # of its latest exception
+    driver_id: str | None = None  # who had the parcel when it was opened
     phase: Phase = Phase.ON_ITS_WAY
     facts: Facts = NO_FACTS
     decision: Decided | None = None  # the latest that set or recommended a course

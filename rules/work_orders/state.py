@@ -19,14 +19,18 @@ class WorkOrder(NamedTuple):
     referrals: tuple[Referral, ...]
     situation: Situation | None = None
     recommended: Resolution | None = None
+    recommends_hold: bool = False
     assignee: str | None = None
     snoozed_until: datetime | None = None
+    snoozed_by: str | None = None
     overdue: bool = False
     acknowledged: bool = False  # the customer has been told that a person will look
     verdict: Verdict | None = None
     ruled: Resolution | None = None
+    ruled_hold: bool = False
     closed_by: str | None = None
     closed_at: datetime | None = None
+    closed_in: int | None = None  # the version of the event that closed a shipment's
 
     @property
     def blocking(self) -> bool:
@@ -47,7 +51,7 @@ def order_after(order: WorkOrder | None, event: e.Event) -> WorkOrder | None:
         case e.WorkOrderAssigned():
             return order._replace(assignee=event.assignee)
         case e.WorkOrderSnoozed():
-            return order._replace(snoozed_until=event.until)
+            return order._replace(snoozed_until=event.until, snoozed_by=event.by)
         case e.TimerFired(timer=Timer.WORK_ORDER):
             return order._replace(overdue=True)
         case e.WorkOrderClosed():

@@ -9,7 +9,7 @@ def test_the_copied_database_is_one_that_its_own_log_would_give(open_depot, cloc
     seed(depot.runtime, 1_500, 30, copies=3)
     copied = depot.projections()
     with depot.ledger.database.writing() as connection:
-        rebuild(connection)
+        rebuild(connection, depot.ledger.policy.calendar.timezone)
     assert depot.projections() == copied
 
 

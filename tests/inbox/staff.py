@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from starlette.testclient import TestClient
 
 from inbox.logins import Logins
-from inbox.site import shipment_url
+from inbox.rendering import shipment_url
 from ledger.access.accounts import Role
 from parceldesk.web import app_for
 

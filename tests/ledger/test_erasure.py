@@ -173,7 +173,7 @@ def test_erase_leaves_no_word_of_a_customer_and_nothing_brings_one_back(dispatch
     assert len(twilio.messages) == sent
     before = depot.projections()
     with depot.ledger.transaction() as transaction:
-        rebuild(transaction.connection)
+        rebuild(transaction.connection, transaction.policy.calendar.timezone)
     assert depot.projections() == before
     assert found_in(database, words) == set()
 

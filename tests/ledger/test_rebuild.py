@@ -23,7 +23,7 @@ def test_rebuild_gives_back_every_projection(any_depot):
     assert all(before[table] for table in ("reservations", "work_orders", "messages", "actions", "tallies"))
 
     with any_depot.ledger.transaction() as transaction:
-        rebuild(transaction.connection)
+        rebuild(transaction.connection, transaction.policy.calendar.timezone)
 
     assert any_depot.projections() == before
 
@@ -47,7 +47,7 @@ def test_rebuild_agrees_after_any_mix_of_scans_rulings_and_time(any_depot, story
     before = any_depot.projections()
 
     with any_depot.ledger.transaction() as transaction:
-        rebuild(transaction.connection)
+        rebuild(transaction.connection, transaction.policy.calendar.timezone)
 
     assert any_depot.projections() == before
     assert any_depot.rows(rejections) == []

@@ -10,6 +10,7 @@ from sqlmodel import SQLModel
 
 from ledger.core.database import Database, StoreError, StoreUnavailableError
 from ledger.core.metadata import Mode
+from ledger.core.retrying import Fate, Retried, retry
 from ledger.core.store import Ledger
 from ledger.queries.decisions import each_decision
 from ledger.tables.log import events, scans
@@ -22,7 +23,9 @@ from tests.fakes.clock import local
 
 def test_the_migrations_give_the_declared_schema(any_depot):
     with any_depot.ledger.reading() as connection:
-        context = MigrationContext.configure(connection, opts={"compare_type": False})
+        # No model can declare the full-text index.
+        declared = {"include_name": lambda name, *_: not (name or "").startswith("search_index")}
+        context = MigrationContext.configure(connection, opts={"compare_type": False, **declared})
         assert compare_metadata(context, SQLModel.metadata) == []
 
 
@@ -124,7 +127,7 @@ def test_a_fault_in_the_rules_rejects_one_scan_and_keeps_it_for_a_retry(any_depo
         taken = any_depot.take(any_depot.row("ATTEMPTED"), any_depot.row("SCANNED", shipment_id="S2"))
     assert [each.outcome for each in taken] == ["rejected", "routine"]
     (kept,) = any_depot.rows(rejections)
-    assert any_depot.runtime.intake.retry([kept.rejection_id]) == {kept.rejection_id: None}
+    assert retry(any_depot.runtime.intake, [kept.rejection_id]) == {kept.rejection_id: Retried(Fate.TAKEN)}
     assert any_depot.state().awaiting
     assert any_depot.rows(rejections) == []
 

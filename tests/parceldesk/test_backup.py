@@ -74,7 +74,7 @@ def test_a_backup_taken_during_a_write_restores_a_desk_that_carries_on(kind, ope
     assert len(twilio.messages) == 1
     projections = restored.projections()
     with restored.ledger.transaction() as transaction:
-        rebuild(transaction.connection)
+        rebuild(transaction.connection, transaction.policy.calendar.timezone)
     assert restored.projections() == projections
     with pytest.raises(Exception, match="append"), restored.ledger.transaction() as transaction:
         transaction.connection.exec_driver_sql("DELETE FROM events")

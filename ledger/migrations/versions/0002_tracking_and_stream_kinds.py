@@ -30,6 +30,8 @@ def upgrade() -> None:
     _widen_projections()
     _move_notices()
     op.add_column("sends", sa.Column("answers", sa.Boolean(), nullable=False, server_default=sa.false()))
+    _add_search()
+    _add_reports()
     op.create_table(
         "access_details",
         sa.Column("customer_id", sa.String(), primary_key=True),
@@ -162,3 +164,48 @@ def _move_notices() -> None:
         op.execute("ALTER TABLE events DISABLE TRIGGER events_append_only")
         op.execute(move)
         op.execute("ALTER TABLE events ENABLE TRIGGER events_append_only")
+
+
+def _add_search() -> None:
+    """The entries are filled in with the projections."""
+    op.create_table(
+        "search_entries",
+        sa.Column("entry_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
+        sa.Column("shipment_id", sa.String(), nullable=False),
+        sa.Column("words", sa.String(), nullable=False),
+    )
+    if _is_sqlite():
+        op.execute(
+            "CREATE VIRTUAL TABLE search_index USING fts5("
+            "words, content=search_entries, content_rowid=entry_id, tokenize=ascii, detail=none, columnsize=0)"
+        )
+    else:
+        op.execute(
+            "CREATE INDEX search_index ON search_entries "
+            "USING gin (array_to_tsvector(string_to_array(btrim(words), ' ')))"
+        )
+
+
+def _add_reports() -> None:
+    counts = ("parcels", "first_trips", "first_trips_delivered", "dated_deliveries", "dated_deliveries_on_time")
+    op.create_table(
+        "parcel_tallies",
+        *(sa.Column(name, sa.String(), primary_key=True) for name in ("day", "merchant_id", "depot_id")),
+        *(sa.Column(name, sa.String(), primary_key=True) for name in ("carrier", "driver_id")),
+        sa.Column("writer", sa.Integer(), primary_key=True),
+        *(sa.Column(name, sa.Integer(), nullable=False) for name in counts),
+        sqlite_with_rowid=False,
+    )
+    for table, name, kind in (
+        ("cases", "opened_on", sa.String()),
+        ("cases", "seconds_open", sa.Float()),
+        ("cases", "credited", sa.Float()),
+        ("cases", "promises_kept", sa.Integer()),
+        ("cases", "promises_missed", sa.Integer()),
+        ("cases", "promise_due", sa.String()),
+        ("work_orders", "snoozed_by", sa.String()),
+        ("work_orders", "recommends_hold", sa.Boolean()),
+        ("work_orders", "ruled_hold", sa.Boolean()),
+    ):
+        op.add_column(table, sa.Column(name, kind))
+    op.create_index("cases_by_day", "cases", ["opened_on"])

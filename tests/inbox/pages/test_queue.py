@@ -137,3 +137,29 @@ def test_the_closed_tray_offers_its_own_filters(depot, maya):
     maya.rule(maya.case(), "approved")
     assert "Any carrier Northline" in maya.get("/", tray="closed").text
     assert "Northline" not in maya.get("/").text
+
+
+def test_bulk_actions_leave_out_what_a_colleague_has_snoozed(depot, maya, tom):
+    depot.scan("LOST")
+    review = maya.submit(maya.get("/"), "/queue/review", everything="1")
+    tom.submit(tom.case(), "/shipment/snooze", minutes=60)
+    assert "S1 : tom has snoozed" in maya.submit(review, "/queue/approve").text
+    assert depot.state().blocked
+
+
+def test_a_hold_is_called_a_hold_wherever_it_is_listed(depot, maya):
+    depot.scan("DAMAGED")
+    queue = maya.get("/")
+    review = maya.submit(queue, "/queue/review", everything="1")
+    maya.submit(review, "/queue/approve")
+    for page in (queue, review, maya.get("/", tray="closed")):
+        assert ("Hold at the depot" in page.text, "Redeliver" in page.text) == (True, False)
+
+
+def test_the_queue_is_filtered_by_merchant_and_depot_and_keeps_an_order_together(depot, clock, maya):
+    for shipment_id, merchant, order in [("A1", "acme", "7"), ("B1", "bolt", "7"), ("A2", "acme", "7")]:
+        depot.scan("LOST", "", shipment_id, merchant_id=merchant, order_id=order, depot_id=f"{merchant}-depot")
+        clock.advance(minutes=1)
+    page = maya.get("/")
+    assert (page.listed, page.text.count("Order 7 2 parcels")) == (["A1", "A2", "B1"], 1)
+    assert maya.get("/", merchant="bolt").listed == maya.get("/", depot="bolt-depot").listed == ["B1"]

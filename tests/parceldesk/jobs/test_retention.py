@@ -51,7 +51,7 @@ def test_a_worker_removes_what_is_past_the_period_and_a_redelivered_scan_does_no
     assert found_in(depot.ledger.database, words) == set()
     before = depot.projections()
     with depot.ledger.transaction() as transaction:
-        rebuild(transaction.connection)
+        rebuild(transaction.connection, transaction.policy.calendar.timezone)
     assert depot.projections() == before
 
 

@@ -1,0 +1,1 @@
+"""The index that finds a parcel by what a caller knows."""
