@@ -1,17 +1,18 @@
 """Events in a dispatcher's words, for `explain` and the inbox's timeline."""
 
 from collections.abc import Iterable
-from datetime import UTC, tzinfo
+from datetime import UTC, date, tzinfo
 from typing import NamedTuple
 
 from playbook.vocabulary import ActionKind, Outcome, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.facts import Facts
+from rules.instructions import Directions, Instruction
 from rules.labels import label
 from rules.labels import words as words
 from rules.policy.plan import Disposition, Referral
-from rules.terms import ActionStatus, Timer, Verdict
+from rules.terms import ActionStatus, ReplyKind, Timer, Verdict
 
 _DECIDERS = {
     DecidedBy.RULES: "the policy",
@@ -42,6 +43,34 @@ _DEADLINES = {
     Timer.DEPOT_HOLD: "the hold at the depot",
     Timer.WORK_ORDER: "the work order",
     Timer.STALL: "the next scan",
+    Timer.HOLD_REVIEW: "another look at the hold",
+    Timer.PICKUP_POINT: "collection from the pickup point",
+    Timer.STILL_WAITING: "the parcel to move on",
+    Timer.PROMISED_DAY: "the promised delivery",
+    Timer.REPLACEMENT: "the replacement's first scan",
+    Timer.ABANDON: "giving the parcel up",
+}
+_REPLIES = {
+    ReplyKind.UNCLEAR: "not all of it was understood",
+    ReplyKind.INSTRUCTION: "a request",
+    ReplyKind.AUTOMATIC: "an automatic reply",
+}
+_ASKED_FOR = {
+    "address": "a new address",
+    "details": "directions for the driver",
+    "safe_place": "a safe place",
+    "neighbour": "it to be left with a neighbour",
+    "release": "delivery to the door",
+    "locker": "a locker",
+    "locker_id": "a locker",
+    "collect": "collection at the depot",
+    "hold": "a hold",
+    "send_back": "a return",
+    "replace": "a replacement",
+    "credit": "a credit",
+    "message": "a message of their own",
+    "strike_attempt": "an attempt to be struck",
+    "delivered": "it to be marked as delivered",
 }
 _PART_OF_A_HOLD = (Step.HOLD_AT_DEPOT, Step.ASK_CUSTOMER)
 
@@ -78,9 +107,11 @@ def action_in_words(action: e.ActionRequested, currency: str = "") -> str:
     if action.amount:
         parts.append(f"{currency}{action.amount:g}")
     if action.by and action.kind not in (ActionKind.HOLD, ActionKind.REROUTE):
-        parts.append(f"by {action.by:%a %b} {action.by.day}")
+        parts.append(f"by {day_in_words(action.by)}")
     if action.steps:
         parts.append(f"({', '.join(map(words, action.steps))})")
+    if action.withdraws:
+        parts.append("in place of what it was asked before")
     return " ".join(parts)
 
 
@@ -100,20 +131,45 @@ def referrals_in_words(referrals: Iterable[Referral]) -> str:
 
 
 def facts_in_words(facts: Facts) -> list[str]:
-    said = facts.model_dump(exclude_defaults=True)
+    """The reasons come first. Then only what they do not already say."""
+    said = [words(reason) for reason in facts.reasons]
+    details = facts.model_dump(exclude_defaults=True, exclude={"reasons", "day", "delay_hours", "from_a_carrier"})
+    if not said:
+        said = [words(name) if value is True else f"{words(name)}: {words(value)}" for name, value in details.items()]
     if facts.delay_hours is not None:
-        said["delayed"] = f"{said.pop('delay_hours'):g} h"
+        said.append(f"{facts.delay_hours:g} h late")
     elif facts.delayed:
-        said["delayed"] = "length unknown"
-    return [words(name) if value is True else f"{words(name)}: {words(value)}" for name, value in said.items()]
+        said.append("length unknown")
+    if facts.day:
+        said.append(f"for {day_in_words(facts.day)}")
+    return said
+
+
+def day_in_words(day: date) -> str:
+    return f"{day:%a %b} {day.day}"
+
+
+def instruction_in_words(event: e.InstructionGiven) -> str:
+    asked = [_ASKED_FOR.get(name) or words(name) for name in event.asks_for if name != "day"]
+    if event.day:
+        asked.insert(0, f"delivery on {day_in_words(event.day)}")
+    return ", ".join(dict.fromkeys(asked))
 
 
 def tell(event: e.Event, zone: tzinfo = UTC) -> Telling:
+    return Telling(_headline(event, zone), _quote(event))
+
+
+def _quote(event: e.Event) -> str | None:
     texts = event.texts or {}
-    quotes = (texts.get(name) for name in ("note", "reply", "comment", "reason", "details"))
     if isinstance(event, e.MessageDrafted):
-        return Telling(f"{label(event.channel)} drafted, {words(event.tone)}", texts.get(event.channel.lower()))
-    return Telling(_headline(event, zone), next(filter(None, quotes), None))
+        return texts.get(event.channel.lower())
+    if isinstance(event, e.InstructionGiven) and "instruction" in texts:
+        given = Instruction.model_validate_json(texts["instruction"])
+        said = (Directions().changed_by(given).for_dispatch(), texts.get("reason"))
+        return "\n".join(filter(None, said)) or None
+    quotes = (texts.get(name) for name in ("note", "reply", "comment", "reason", "details"))
+    return next(filter(None, quotes), None)
 
 
 def _headline(event: e.Event, zone: tzinfo) -> str:
@@ -125,7 +181,21 @@ def _headline(event: e.Event, zone: tzinfo) -> str:
         case e.CaseOpened():
             return f"Case opened; the customer had {event.history} before it"
         case e.CaseClosed():
-            return f"Case closed: {event.ending}"
+            return f"Case closed: {event.write_off or event.ending}"
+        case e.MessageDrafted():
+            return f"{label(event.channel)} drafted, {words(event.tone)}"
+        case e.InstructionGiven(waits=True):
+            return f"The customer asked for {instruction_in_words(event)}, which a person has to confirm"
+        case e.InstructionGiven():
+            return f"{event.by or 'The customer'} asked for {instruction_in_words(event)}"
+        case e.AttemptStruck():
+            return f"{event.by} struck an attempt from the count"
+        case e.ArrivedForPickup():
+            return f"Ready to collect until {day_in_words(event.by)}" if event.by else "Ready to collect"
+        case e.TurnedRound():
+            return "On its way back to the sender"
+        case e.Abandoned():
+            return "Given up, after too long with no scan"
         case e.ExceptionRaised():
             return f"Read as {event.priority}: {', '.join(facts_in_words(event.reading.facts)) or 'nothing clear'}"
         case e.Decided():
@@ -140,7 +210,7 @@ def _headline(event: e.Event, zone: tzinfo) -> str:
         case e.MessageMoved():
             return f"{label(event.channel)} {words(event.status)}" + (f": {event.reason}" if event.reason else "")
         case e.ReplyReceived():
-            return f"The customer replied: {words(event.choice or event.kind)}"
+            return f"The customer replied: {_REPLIES.get(event.kind) or words(event.choice or event.kind)}"
         case e.TimerSet():
             due = event.due_at.astimezone(zone)
             return f"Deadline set for {_deadline(event.timer)}: {due:%b} {due.day}, {due:%H:%M %Z}"

@@ -13,6 +13,7 @@ from ledger.queries.reference import depot_ids_by_zip
 from ledger.tables.projections import parcel_tallies
 from playbook.vocabulary import ActionKind, Status
 from rules.cases.state import Action, Case, Shipment
+from rules.terms import ActionStatus
 from rules.tracking.history import Bearing, TrackedScan
 
 COUNTS = ("parcels", "first_trips", "first_trips_delivered", "dated_deliveries", "dated_deliveries_on_time")
@@ -103,18 +104,19 @@ def driver_of(state: Shipment) -> str | None:
 
 def case_outcome(state: Shipment, case: Case, zone: tzinfo) -> Row:
     """The columns of a case's row that reports add up."""
-    actions = [action for action in state.actions.values() if action.case_id == case.case_id and action.stands]
+    actions = [action for action in state.actions.values() if action.case_id == case.case_id]
     return {
         "opened_on": _local_day(case.opened_at, zone).isoformat(),
         "seconds_open": case.closed_at and max(0, (case.closed_at - case.opened_at).total_seconds()),
-        "credited": sum(action.request.amount for action in actions),
+        "credited": sum(action.request.amount for action in actions if action.stands),
         **_promises(state, case, actions, zone),
     }
 
 
 def _promises(state: Shipment, case: Case, actions: list[Action], zone: tzinfo) -> Row:
     """A day promised is kept by a visit on or before it. One that is changed in time counts as neither."""
-    moves = [action.request for action in actions if action.request.kind is not ActionKind.CREDIT]
+    agreed = (action.request for action in actions if action.status is not ActionStatus.REFUSED)
+    moves = [request for request in agreed if request.kind is not ActionKind.CREDIT]
     visits = [scan.at for scan in state.tracking.scans if _is_a_visit(scan)]
     kept, missed, due = 0, 0, None
     for move, next_move in zip_longest(moves, moves[1:]):

@@ -26,7 +26,7 @@ def test_a_case_shows_all_that_a_ruling_needs(disputing_agents, any_depot):
     for shown in (
         "Agents disagree",
         "One corner crushed, contents shifting",
-        "Read as damage: moderate",
+        "Read as moderate damage",
         "Resolution agent Hold and ask the customer",
         "Critic Replace R12 The driver heard glass.",
         "T8 A person decides when",

@@ -44,7 +44,8 @@ def test_nothing_but_login_health_and_static_files_answers_a_stranger(twilio, de
             assert answer.headers["Location"].startswith("/login"), path
         else:
             unsigned = {"webhooks": 403, "choose": 404}.get(path.split("/")[1])
-            assert answer.status_code == (unsigned or 401), path
+            is_unknown_feed = path.startswith("/webhooks/feeds/")
+            assert answer.status_code == (404 if is_unknown_feed else unsigned or 401), path
     assert depot.state().version == before
 
 
