@@ -65,7 +65,7 @@ IMPERSONAL = {
         (
             *("shipments", "cases", "decisions", "model_calls", "work_orders", "messages", "actions"),
             *("reservations", "tallies", "customers", "lockers", "locker_zips", "switches"),
-            *("depots", "depot_zips", "notices", "incidents", "lessons"),
+            *("depots", "depot_zips", "notices", "incidents", "lessons", "parcel_tallies"),
         ),
         "rebuilt from `events` alone",
     ),
