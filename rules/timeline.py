@@ -135,7 +135,7 @@ def facts_in_words(facts: Facts) -> list[str]:
     said = [words(reason) for reason in facts.reasons]
     details = facts.model_dump(exclude_defaults=True, exclude={"reasons", "day", "delay_hours", "from_a_carrier"})
     if not said:
-        said = [words(name) if value is True else f"{words(name)}: {words(value)}" for name, value in details.items()]
+        said = [_fact_in_words(name, value) for name, value in details.items()]
     if facts.delay_hours is not None:
         said.append(f"{facts.delay_hours:g} h late")
     elif facts.delayed:
@@ -143,6 +143,14 @@ def facts_in_words(facts: Facts) -> list[str]:
     if facts.day:
         said.append(f"for {day_in_words(facts.day)}")
     return said
+
+
+def _fact_in_words(name: str, value: object) -> str:
+    if value is True:
+        return words(name)
+    if name == "damage":
+        return f"{value} damage"
+    return f"{words(name)}: {words(str(value))}"
 
 
 def day_in_words(day: date) -> str:
