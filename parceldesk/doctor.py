@@ -81,12 +81,12 @@ def _kafka() -> str | None:
     settings = KafkaSettings.load()
     if not settings.brokers:
         return None
-    from streams.kafka.cluster import Topic
+    from streams.kafka.cluster import REQUIRED
     from streams.kafka.topics import require_topics
 
     cluster = settings.cluster()
     try:
-        asyncio.run(asyncio.wait_for(require_topics(cluster, Topic), KAFKA_SECONDS))
+        asyncio.run(asyncio.wait_for(require_topics(cluster, REQUIRED), KAFKA_SECONDS))
     except TimeoutError:
         raise ParceldeskError(f"Kafka at {cluster} did not answer. Check its port, and TLS and SASL.") from None
     return f"{cluster} has every topic"

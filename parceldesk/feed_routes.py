@@ -49,5 +49,8 @@ class Webhook:
 
 def feed_routes(intake: Intake) -> APIRouter:
     settings = FeedSettings.load()
-    webhooks = {name: Webhook(intake, settings.feed(name), secret) for name, secret in settings.secrets().items()}
+    secrets = settings.secrets()
+    if secrets:
+        settings.catalogue.check()
+    webhooks = {name: Webhook(intake, settings.feed(name), secret) for name, secret in secrets.items()}
     return feeds_router(lambda name: webhooks.get(column_key(name)))

@@ -47,16 +47,20 @@ def run(
     output: options.RecordFormatOption = RecordFormat.TABLE,
     date_order: options.DateOrderOption = None,
     live: Annotated[bool, typer.Option("--live", help="Queue messages and actions for a worker to send.")] = False,
+    feed: options.FeedOption = None,
+    carrier: options.CarrierOption = None,
 ) -> None:
-    """Decide a file of scans.
+    """Decide a file of scans, in our columns or as a carrier sent it.
 
     Exits 1 if some rows were rejected, and 2 if nothing could be read.
     """
     from parceldesk.console.running import run_and_show
     from parceldesk.settings import load_settings
+    from parceldesk.settings.feeds import FeedSettings
 
     settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
-    raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live))
+    source = FeedSettings.load().feed(feed, carrier)
+    raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live, source))
 
 
 def import_(

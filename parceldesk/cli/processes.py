@@ -46,6 +46,8 @@ def consume(
     playbook: options.PlaybookOption = None,
     rehearsal: options.RehearsalOption = False,
     port: PortOption = None,
+    feed: options.FeedOption = None,
+    carrier: options.CarrierOption = None,
 ) -> None:
     """Take scans and reference data from Kafka until stopped.
 
@@ -56,7 +58,7 @@ def consume(
     from parceldesk.observability.health import monitoring
     from parceldesk.settings.kafka import KafkaSettings
 
-    cluster = KafkaSettings.load().cluster()
+    cluster = KafkaSettings.load().cluster_to_consume(feed, carrier)
 
     from streams.kafka.consumer import Consumer
 

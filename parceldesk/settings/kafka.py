@@ -2,14 +2,18 @@
 
 import re
 import ssl
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, FilePath, SecretStr, field_validator, model_validator
 from pydantic_settings import NoDecode, SettingsConfigDict
 
+from notifications.settings import BaseUrl
 from parceldesk import ParceldeskError
 from parceldesk.settings import FromEnvironment
+from parceldesk.settings.feeds import FeedSettings
 from streams.kafka.cluster import Cluster, Login, Topic
+from streams.kafka.registry import RegistryLogin
 
 TopicName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,230}$")]
 
@@ -31,6 +35,11 @@ class KafkaSettings(FromEnvironment):
     sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "PLAIN"
     username: str | None = None
     password: SecretStr | None = None
+    feeds: dict[TopicName, str] = Field(default_factory=dict)  # for each topic, a feed's name, a file or "auto"
+    registry_url: BaseUrl | None = Field(default=None, repr=False)
+    registry_username: str | None = None
+    registry_password: SecretStr | None = None
+    registry_ca_file: FilePath | None = None
 
     @field_validator("brokers", mode="before")
     @classmethod
@@ -46,6 +55,10 @@ class KafkaSettings(FromEnvironment):
     def _consistent(self) -> Self:
         if bool(self.username) != bool(self.password):
             raise ValueError("Set both PARCELDESK_KAFKA_USERNAME and PARCELDESK_KAFKA_PASSWORD, or neither.")
+        if bool(self.registry_username) != bool(self.registry_password):
+            raise ValueError("Set both PARCELDESK_KAFKA_REGISTRY_USERNAME and _REGISTRY_PASSWORD, or neither.")
+        if any(name in self.feeds for topic, name in self._names().items() if topic is not Topic.SCANS):
+            raise ValueError("PARCELDESK_KAFKA_FEEDS names one of our own topics that does not hold scans.")
         if self.key_file and not self.cert_file:
             raise ValueError("PARCELDESK_KAFKA_KEY_FILE needs PARCELDESK_KAFKA_CERT_FILE.")
         if len(set(self._names().values())) < len(Topic):
@@ -59,6 +72,22 @@ class KafkaSettings(FromEnvironment):
         if self.username and self.password:
             login = Login(self.sasl_mechanism, self.username, self.password.get_secret_value())
         return Cluster(self.brokers, self._names(), self.group, self.session_seconds, self._tls(), login)
+
+    def cluster_to_consume(self, feed: str | None, carrier: str | None) -> Cluster:
+        """`feed` and `carrier` are for the scans topic."""
+        cluster, settings = self.cluster(), FeedSettings.load()
+        chosen = {topic: None if name == "auto" else name for topic, name in self.feeds.items()}
+        feeds = {topic: settings.feed(name) for topic, name in chosen.items()}
+        scans = cluster.names[Topic.SCANS]
+        feeds[scans] = settings.feed(feed or chosen.get(scans), carrier)
+        settings.catalogue.check()
+        return replace(cluster, feeds=feeds, registry=self._registry())
+
+    def _registry(self) -> RegistryLogin | None:
+        if self.registry_url is None:
+            return None
+        password = self.registry_password.get_secret_value() if self.registry_password else None
+        return RegistryLogin(self.registry_url, self.registry_username, password, self.registry_ca_file)
 
     def _names(self) -> dict[Topic, str]:
         return {topic: self.topics.get(topic, f"{self.topic_prefix}.{topic}") for topic in Topic}

@@ -38,6 +38,11 @@ class Catalogue:
     def profiles(self) -> list[Profile]:
         return [load_profile(path) for path in self.files.values()]
 
+    def check(self) -> None:
+        """For a process that runs on, so that a faulty profile stops its start and not some later message."""
+        for path in self.files.values():
+            load_profile(path)
+
     def file_of(self, name_or_path: str) -> Path:
         path = Path(name_or_path)
         if path.suffix or len(path.parts) > 1:

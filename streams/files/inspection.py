@@ -100,7 +100,10 @@ def _how_it_is_read(file: FeedFile) -> tuple[list[str], dict[str, str]]:
     if file.reader.takes_as_it_is(headings):
         ours = Columns(SCAN_COLUMNS).candidates(headings)
         return ["Parceldesk's own columns"], {column: names[0] for column, names in ours}
-    return [chosen.name if chosen else SPREADSHEET], file.reader.headings.likeliest(headings)
+    sources = file.reader.headings.likeliest(headings)
+    if moment := [sources.pop(part) for part in ("date", "time") if part in sources]:
+        sources["timestamp"] = " and ".join(moment)
+    return [chosen.name if chosen else SPREADSHEET], sources
 
 
 def _profile_for(file: FeedFile, error: FileError) -> str:

@@ -11,7 +11,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 
 from streams.kafka.clients import administering, looking_on, plain_errors
-from streams.kafka.cluster import INCOMING, REQUEST_SECONDS, BrokerUnavailableError, Cluster
+from streams.kafka.cluster import REQUEST_SECONDS, BrokerUnavailableError, Cluster
 
 # A busy group always has a second or two in flight, so a count alone would never let a timer fire.
 WAITED_SECONDS = 30
@@ -63,7 +63,7 @@ class Lookout:
         return Position({each: max(firsts[each], committed[each].offset) for each in partitions}, ends)
 
     async def _partitions(self) -> list[TopicPartition]:
-        topics = await self.admin.describe_topics([self.cluster.names[topic] for topic in INCOMING])
+        topics = await self.admin.describe_topics(list(self.cluster.consumed))
         return [TopicPartition(topic["topic"], each["partition"]) for topic in topics for each in topic["partitions"]]
 
 

@@ -4,7 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from ssl import SSLContext
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from streams.feeds.reader import Feed
+    from streams.kafka.registry import RegistryLogin
 
 REQUEST_SECONDS = 10
 
@@ -14,6 +18,7 @@ class Topic(StrEnum):
     CUSTOMERS = "customers"
     LOCKERS = "lockers"
     SHIPMENTS = "shipments"
+    DEPOTS = "depots"
     DECISIONS = "decisions"
     WORK_ORDERS = "work-orders"
     ACTIONS = "actions"
@@ -21,6 +26,8 @@ class Topic(StrEnum):
 
 
 INCOMING = (Topic.CUSTOMERS, Topic.LOCKERS, Topic.SHIPMENTS, Topic.SCANS)
+# A deployment may be older than the depots topic, which is consumed only where it exists.
+REQUIRED = tuple(topic for topic in Topic if topic is not Topic.DEPOTS)
 
 
 class BrokerError(Exception):
@@ -45,6 +52,15 @@ class Cluster:
     session_seconds: float
     tls: SSLContext | None = None
     login: Login | None = field(default=None, repr=False)
+    feeds: Mapping[str, "Feed"] = field(default_factory=dict)  # by the name of a topic of scans
+    registry: "RegistryLogin | None" = None
+    has_depots: bool = False
+
+    @property
+    def consumed(self) -> dict[str, Topic]:
+        """By name. Reference data comes first, and a feed's own topic is one more of scans."""
+        ours = (Topic.DEPOTS, *INCOMING) if self.has_depots else INCOMING
+        return {self.names[topic]: topic for topic in ours} | dict.fromkeys(self.feeds, Topic.SCANS)
 
     def __str__(self) -> str:
         return ",".join(self.brokers)

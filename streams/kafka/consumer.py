@@ -22,10 +22,11 @@ from ledger.core.intake import Intake
 from streams.kafka.backlog import Backlog, Lookout, lookout_on
 from streams.kafka.batching import batches
 from streams.kafka.chunks import App, ChunkMessage
-from streams.kafka.cluster import INCOMING, BrokerError, Cluster
+from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.driver import REBALANCE_SECONDS
 from streams.kafka.receiving import Message, Receiver
-from streams.kafka.topics import require_topics
+from streams.kafka.registry import RegistryUnavailableError
+from streams.kafka.topics import ready_to_consume
 
 BATCH_MESSAGES = 2_000
 BATCH_SECONDS = 0.005  # for the rest of one fetch
@@ -57,12 +58,12 @@ class Consumer:
         return None if self.is_in_group else "This consumer is joining its group."
 
     async def _run(self) -> None:
-        await require_topics(self._cluster, INCOMING)
+        self._cluster = await ready_to_consume(self._cluster)
         self._intake.stamp()  # or rejections that come before the first good scan would not be published
         async with lookout_on(self._cluster) as lookout:
             await self._look(lookout)
             app = App(self._cluster)
-            app.agent(app.topic(*(self._cluster.names[topic] for topic in INCOMING)), name="intake")(self._agent)
+            app.agent(app.topic(*self._cluster.consumed), name="intake")(self._agent)
             app.on_partitions_assigned.connect(self._on_assigned)
             starting, looking = asyncio.create_task(app.start()), asyncio.create_task(self._keep_looking(lookout))
             await self._supervise(app, [starting, looking])
@@ -85,11 +86,11 @@ class Consumer:
             _end_process("a batch could not be stored", error)
 
     async def _in_writer(self, work: Callable[[Any], Any], argument: Any) -> Any:
-        """Off the event loop, and again for as long as the database is away."""
+        """Off the event loop, and again for as long as the database or the Schema Registry is away."""
         while True:
             try:
                 return await asyncio.get_running_loop().run_in_executor(self._writer, work, argument)
-            except StoreUnavailableError as error:
+            except (StoreUnavailableError, RegistryUnavailableError) as error:
                 if self._stopping.is_set():
                     raise
                 log.warning("%s Trying again.", error)

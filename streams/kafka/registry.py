@@ -5,6 +5,7 @@ import json
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
@@ -26,7 +27,7 @@ class RegistryLogin:
     url: str
     username: str | None = None
     password: str | None = field(default=None, repr=False)
-    ca_file: str | None = None
+    ca_file: Path | None = None
 
 
 def is_framed(content: bytes) -> bool:
@@ -103,7 +104,7 @@ class Registry:
         if login.username:
             options["basic.auth.user.info"] = f"{login.username}:{login.password}"
         if login.ca_file:
-            options["ssl.ca.location"] = login.ca_file
+            options["ssl.ca.location"] = str(login.ca_file)
         return SchemaRegistryClient(options)
 
 
