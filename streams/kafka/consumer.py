@@ -93,7 +93,7 @@ class Consumer:
             except (StoreUnavailableError, RegistryUnavailableError) as error:
                 if self._stopping.is_set():
                     raise
-                log.warning("%s Trying again.", error)
+                log.warning("%s Trying again.", str(error))
                 await asyncio.sleep(1)
 
     async def _supervise(self, app: App, tasks: Sequence[asyncio.Task[None]]) -> None:

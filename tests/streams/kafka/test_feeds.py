@@ -9,7 +9,6 @@ import fastavro
 import pytest
 from confluent_kafka.admin import AdminClient, NewTopic
 
-from benchmarks.audit import standings
 from benchmarks.rig import Rig, until
 from ledger.core.database import Database
 from ledger.core.rejections import stored_rejections
@@ -50,10 +49,13 @@ class Stack:
         until(self.rig.is_consumed, "the messages to be committed")
 
     def status(self, shipment_id):
-        return next((status for name, status, *_ in standings(self.database) if name == shipment_id), None)
+        return self._shipment(shipment_id).tracking.progress.status
 
     def parcel(self, shipment_id):
-        return Ledger(self.database, default_policy(), wall_clock).shipment(shipment_id).parcel
+        return self._shipment(shipment_id).parcel
+
+    def _shipment(self, shipment_id):
+        return Ledger(self.database, default_policy(), wall_clock).shipment(shipment_id)
 
     def causes(self):
         with self.database.reading() as connection:
