@@ -1,36 +1,19 @@
 """What each agent must answer. These become the schemas on the wire, so a docstring here is paid for in each call.
 
+No answer holds a list, and every text has a limit: a small model does not know when to stop.
 Some servers enforce a schema without showing it to the model, so each prompt names the fields in this same order.
 """
 
-from typing import Annotated, Literal
+from functools import lru_cache
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, Field, create_model
 
-from playbook.vocabulary import Resolution, Status, Step
-from rules.facts import AddressProblem, Damage, Facts, Refusal
-from rules.notes.labels import facts_from, questions
+from playbook.vocabulary import Resolution
+from rules.messages.checks import MAX_WORDING
 
 MAX_DELAY_HOURS = 24 * 365
 
-Label = Literal[
-    "nobody_home",
-    "no_access",
-    "address:not_found",
-    "address:unit_missing",
-    "address:uninhabitable",
-    "damage:minor",
-    "damage:moderate",
-    "damage:severe",
-    "damage:unknown",
-    "refused:other",
-    "refused:not_ordered",
-    "delayed",
-    "lost",
-    "misdelivered",
-    "safety",
-    "injection",
-]
 Action = Literal[
     Resolution.RESCHEDULE,
     Resolution.REROUTE_TO_LOCKER,
@@ -46,60 +29,62 @@ def _a_length_of_time(hours: float | None) -> float | None:
     return hours or None  # models write 0 for "not given"
 
 
-# Bounds are checked here and not in the schema, since some servers refuse a schema that has them.
+def _at_most(characters: int) -> Any:
+    """The server is asked to keep to it. A longer text from one that does not is still an answer."""
+    return Field(json_schema_extra={"maxLength": characters})
+
+
 Hours = Annotated[float | None, AfterValidator(_a_length_of_time)]
+Sentence = Annotated[str, _at_most(160)]
+ClauseId = Annotated[str, _at_most(16)]
+DayWords = Annotated[str, _at_most(30)]
 
 
 class Noted(BaseModel):
-    facts: list[Label]
+    reason: str
+    also: str | None
     delay_hours: Hours
+    day: DayWords | None
 
 
 class Resolved(BaseModel):
-    reasoning: str  # first, so that it is written before the conclusion
-    facts: list[Label]
+    reasoning: Sentence  # first, so that it is written before the conclusion
+    reason: str
+    also: str | None
     delay_hours: Hours
-    clauses: list[str]
+    day: DayWords | None
+    clause: ClauseId
     resolution: Action
-    steps: list[Step]
-    confidence: Literal["low", "medium", "high"]
+    sure: bool
 
 
-class Review(BaseModel):
-    gap: str
+class Critique(BaseModel):
+    gap: Sentence
     verdict: Literal["accept", "revise", "escalate"]
-    clause: str
+    clause: ClauseId
     resolution: Action
 
 
 class Arbitration(BaseModel):
-    reasoning: str
+    reasoning: Sentence
     sides_with: Literal["first", "second", "neither"]
 
 
 class Draft(BaseModel):
-    text: str
+    # Twice what is allowed, so that a draft which the server cut short is refused as too long.
+    text: Annotated[str, _at_most(2 * max(MAX_WORDING.values()))]
 
 
 class DraftReview(BaseModel):
-    gap: str
+    gap: Sentence
     verdict: Literal["accept", "revise"]
 
 
-def facts_in(answer: Noted | Resolved, status: Status) -> Facts:
-    """The status picks the questions and gives the plain reading, exactly as it does for the local readers."""
-    asked = {label for question in questions(status) for label in question}
-    return facts_from(status, frozenset(asked.intersection(answer.facts)), answer.delay_hours)
+R = TypeVar("R", Noted, Resolved)
 
 
-def labels_of(facts: Facts) -> list[str]:
-    refusal = Refusal.OTHER if facts.refusal is Refusal.DAMAGED else facts.refusal
-    present = {
-        "nobody_home": facts.attempted and not facts.no_access,
-        "no_access": facts.no_access,
-        f"address:{facts.address}": facts.address is not AddressProblem.NONE,
-        f"damage:{facts.damage}": facts.damage is not Damage.NONE,
-        f"refused:{refusal}": refusal is not Refusal.NONE,
-        **{name: getattr(facts, name) for name in ("delayed", "lost", "misdelivered", "safety", "injection")},
-    }
-    return [label for label, is_present in present.items() if is_present]
+@lru_cache(maxsize=512)
+def choosing_from(answer: type[R], reasons: tuple[str, ...], also: tuple[str, ...]) -> type[R]:
+    """The answer with its reasons limited to these. They come from the policy, so they are no part of its class."""
+    one_of: Any = Literal
+    return create_model(answer.__name__, __base__=answer, reason=one_of[reasons], also=one_of[also] | None)

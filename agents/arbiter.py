@@ -1,43 +1,37 @@
 """A person settles a disagreement. The arbiter only says which side it would take."""
 
-from contextlib import suppress
-
 from agents.answers import Arbitration
-from agents.casework import NoAnswerError
-from agents.hearing import Hearing, findings_of
+from agents.case_calls import NoAnswerError
+from agents.case_review import CaseReview, findings_of
 from rules.advice import View
 from rules.policy.plan import HOLD, PROCEED
 from rules.trajectory import AgentVerdict
 
 
-def arbitrate(hearing: Hearing) -> None:
-    first, second = hearing.opinion.views
-    wait = View(agent="arbiter", disposition=PROCEED if hearing.brief.snapshot.delivered else HOLD)
+def arbitrate(review: CaseReview) -> None:
+    first, second = review.opinion.views
+    sides = _sides(review, first, second)
+
+    def describe(answer: Arbitration) -> tuple[AgentVerdict, dict[str, object], str]:
+        side = sides[answer.sides_with]
+        findings: dict[str, object] = {"sides_with": side.agent, "resolution": side.disposition.resolution}
+        return AgentVerdict.RECOMMENDED, findings, answer.reasoning
+
+    task = review.briefing.arbiter(findings_of(first), findings_of(second), (*first.clauses, *second.clauses))
+    try:
+        answer = review.calls.ask(task, describe, strong=True)
+    except NoAnswerError:
+        return  # the disagreement stands without a recommendation
+    side = sides[answer.sides_with]
+    review.recommend(side)
+    move = len(review.calls.moves) - 1
+    own_view = View(agent="arbiter", disposition=review.plan.disposition, clauses=side.clauses, move=move)
+    review.refer(views=(first, second, own_view))
+
+
+def _sides(review: CaseReview, first: View, second: View) -> dict[str, View]:
     # A critic gives no facts of its own, so the first view's stand in for them unless it wants another resolution.
-    same_end = first.disposition.resolution is second.disposition.resolution
-    sides = {
-        "first": first,
-        "second": second.but(facts=second.facts or (first.facts if same_end else None)),
-        "neither": wait,
-    }
-
-    def judge(ruling: Arbitration) -> tuple[AgentVerdict, dict[str, object], str]:
-        side = sides[ruling.sides_with]
-        return (
-            AgentVerdict.RECOMMENDED,
-            {"sides_with": side.agent, "resolution": side.disposition.resolution},
-            ruling.reasoning,
-        )
-
-    cited = hearing.handbook.known((*first.clauses, *second.clauses))
-    task = hearing.briefing.arbiter(findings_of(first), findings_of(second), cited)
-    with suppress(NoAnswerError):
-        side = sides[hearing.work.ask(task, judge, strong=True).sides_with]
-        hearing.recommend(side)
-        said = View(
-            agent="arbiter",
-            disposition=hearing.plan.disposition,
-            clauses=side.clauses,
-            move=len(hearing.work.moves) - 1,
-        )
-        hearing.call(views=(first, second, said))
+    if second.facts is None and second.disposition.resolution is first.disposition.resolution:
+        second = second.but(facts=first.facts)
+    waiting = PROCEED if review.brief.snapshot.delivered else HOLD
+    return {"first": first, "second": second, "neither": View(agent="arbiter", disposition=waiting)}

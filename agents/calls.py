@@ -51,6 +51,7 @@ class Task(NamedTuple, Generic[M]):
     answer: type[M]
     max_tokens: int
     draw: int = 0  # tells apart the askings of one question that must each get an answer of their own
+    may_reason: bool = True  # a reasoning model gets tokens for that, on top of `max_tokens`
 
     @property
     def size(self) -> int:

@@ -2,29 +2,28 @@
 
 import json
 import os
-import time
 import weakref
-from collections.abc import Iterator, Mapping
-from functools import cache, partial
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple, assert_never
+from urllib.parse import parse_qsl
 
 import httpx2
 import openai
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
-from langchain_core.utils.function_calling import convert_to_openai_function
 from langchain_openai import ChatOpenAI
 from langsmith import tracing_context
 from pydantic import SecretStr
 
 from agents.calls import Method, Model, Reply, Task
+from agents.schemas import wire_schema
+from agents.servers import Habits
+from agents.transport import Transport
 from rules.trajectory import AgentVerdict
-
-OPENAI_URL = "https://api.openai.com/v1"
-MAX_REPLY_BYTES = 2_000_000
 
 # They no longer turn tracing on, and while either is set LangChain refuses every untraced call.
 _RETIRED_SWITCHES = ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER")
 _ENDINGS = {"length": AgentVerdict.CUT_OFF, "content_filter": AgentVerdict.REFUSED}
+_TIMED_OUT = Reply(failure=AgentVerdict.TIMEOUT, tokens_in=None, tokens_out=None)  # it may have been charged for
 _OUT_OF_QUOTA = ("insufficient_quota", "_balance_exhausted", "_limit_exceeded")
 _STATUSES = {
     **dict.fromkeys((401, 403, 404), AgentVerdict.DENIED),
@@ -35,104 +34,88 @@ _STATUSES = {
 }
 
 
+class Connection(NamedTuple):
+    """Where the server is, and how to talk to it."""
+
+    url: str
+    api_key: SecretStr | None
+    habits: Habits
+    timeout: float
+    extra_body: Mapping[str, Any]
+    reasoning_tokens: int
+    tracing: bool
+
+
 class Chat:
-    def __init__(
-        self,
-        base_url: str | None,
-        api_key: SecretStr | None,
-        *,
-        method: Method,
-        timeout: float,
-        extra_body: Mapping[str, Any],
-        reasoning_tokens: int,
-        tracing: bool,
-    ) -> None:
-        self._method, self._reasoning_tokens, self._tracing = method, reasoning_tokens, tracing
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._habits = connection.habits
         for name in _RETIRED_SWITCHES:
             os.environ.pop(name, None)
-        http = openai.DefaultHttpxClient(event_hooks={"response": [partial(_bound, timeout)]})
-        weakref.finalize(self, http.close)
+        self._transport = Transport(connection.timeout)
+        weakref.finalize(self, self._transport.client.close)
+
+        # The SDK would append the path after a query, such as Azure's `?api-version=`.
+        path, _, query = connection.url.partition("?")
+        key = connection.api_key or SecretStr("none")
+        key_header = self._habits.key_header
         self._client = ChatOpenAI(
             model="named-in-each-call",
-            base_url=base_url or OPENAI_URL,  # left out, variables that are not ours could redirect the calls
-            api_key=api_key or SecretStr("none"),
-            timeout=timeout,
+            base_url=path.rstrip("/").removesuffix("/chat/completions"),
+            default_query=dict(parse_qsl(query)),
+            api_key=key,
+            default_headers={key_header: key.get_secret_value()} if key_header else None,
+            timeout=connection.timeout,
             max_retries=0,  # the SDK would retry an exhausted quota, and hide failed calls from the budget
             use_responses_api=False,
-            extra_body=dict(extra_body) or None,
-            http_client=http,
+            http_client=self._transport.client,
             http_socket_options=(),
         )
 
     def __call__(self, model: Model, task: Task[Any]) -> Reply:
         messages = [SystemMessage(self._instructions(task)), HumanMessage(task.data)]
         options = self._options(model, task)
-        try:
-            with tracing_context(enabled=self._tracing):
+        with self._transport.deadline() as deadline, tracing_context(enabled=self._connection.tracing):
+            try:
                 return _reply(self._client.invoke(messages, {"run_name": task.name}, **options))
-        except Exception as error:  # a server that is not what it claims to be can make the client raise anything
-            return _failure(error)
+            except Exception as error:  # a server that is not what it claims to be can make the client raise anything
+                return _TIMED_OUT if deadline.has_passed else _failure(error)
 
     def _instructions(self, task: Task[Any]) -> str:
-        if self._method is not Method.JSON_MODE:
+        if self._habits.method is not Method.JSON_MODE:
             return task.instructions
-        shape = json.dumps({"name": task.name, "schema": wire_schema(task)}, separators=(",", ":"))
+        shape = json.dumps({"name": task.name, "schema": wire_schema(task.answer)}, separators=(",", ":"))
         return f"{task.instructions}\nAnswer in JSON that fits the schema in {shape}"
 
     def _options(self, model: Model, task: Task[Any]) -> dict[str, Any]:
+        cap = task.max_tokens
+        if task.may_reason:
+            cap += self._connection.reasoning_tokens
         options = {
             "model": model.name,
             "temperature": model.temperature,
             "reasoning_effort": model.reasoning_effort,
-            "max_tokens": task.max_tokens + self._reasoning_tokens,
+            # LangChain would rename the cap if it were given as an option.
+            "extra_body": {self._habits.cap_field: cap, **self._connection.extra_body},
         }
         return {name: value for name, value in options.items() if value is not None} | self._output(task)
 
     def _output(self, task: Task[Any]) -> dict[str, Any]:
         """`with_structured_output` is not used: it loses the usage of an invalid answer, and mends a cut-off one."""
-        named, schema = {"name": task.name, "strict": True}, wire_schema(task)
-        if self._method is Method.JSON_SCHEMA:
-            return {"response_format": {"type": "json_schema", "json_schema": named | {"schema": schema}}}
-        if self._method is Method.JSON_MODE:
-            return {"response_format": {"type": "json_object"}}
-        return {
-            "tools": [{"type": "function", "function": named | {"parameters": schema}}],
-            "tool_choice": {"type": "function", "function": {"name": task.name}},
-        }
-
-
-def wire_schema(task: Task[Any]) -> dict[str, Any]:
-    answer: type = task.answer
-    return _strict_schema(answer)
-
-
-@cache
-def _strict_schema(answer: type) -> dict[str, Any]:
-    return dict(convert_to_openai_function(answer, strict=True)["parameters"])
-
-
-class _Bounded(httpx2.SyncByteStream):
-    """The client's timeout is for each read, so a server that trickles its answer would never reach it."""
-
-    def __init__(self, stream: httpx2.SyncByteStream, seconds: float) -> None:
-        self._stream, self._deadline = stream, time.monotonic() + seconds
-
-    def __iter__(self) -> Iterator[bytes]:
-        size = 0
-        for chunk in self._stream:
-            if time.monotonic() > self._deadline:
-                raise httpx2.ReadTimeout("the answer did not end in time")
-            if (size := size + len(chunk)) > MAX_REPLY_BYTES:
-                raise httpx2.ReadError("the answer is too long")
-            yield chunk
-
-    def close(self) -> None:
-        self._stream.close()
-
-
-def _bound(seconds: float, response: httpx2.Response) -> None:
-    assert isinstance(response.stream, httpx2.SyncByteStream)
-    response.stream = _Bounded(response.stream, seconds)
+        named = {"name": task.name, "strict": True}
+        schema = wire_schema(task.answer, self._habits.takes_limits)
+        match self._habits.method:
+            case Method.JSON_SCHEMA:
+                return {"response_format": {"type": "json_schema", "json_schema": named | {"schema": schema}}}
+            case Method.JSON_MODE:
+                return {"response_format": {"type": "json_object"}}
+            case Method.FUNCTION_CALLING:
+                return {
+                    "tools": [{"type": "function", "function": named | {"parameters": schema}}],
+                    "tool_choice": {"type": "function", "function": {"name": task.name}},
+                }
+            case _:
+                assert_never(self._habits.method)
 
 
 def _reply(message: AIMessage) -> Reply:
@@ -152,11 +135,14 @@ def _text(message: AIMessage) -> str:
 
 def _with_usage(reply: Reply, usage: Mapping[str, Any] | None) -> Reply:
     usage = usage or {}
-    return reply._replace(
-        tokens_in=_count(usage.get("prompt_tokens")),
-        tokens_out=_count(usage.get("completion_tokens")),
-        cached=_count((usage.get("prompt_tokens_details") or {}).get("cached_tokens")) or 0,
-    )
+    tokens_in = _count(usage.get("prompt_tokens"))
+    tokens_out = _count(usage.get("completion_tokens"))
+    total = _count(usage.get("total_tokens"))
+    if total is not None and tokens_in is not None:
+        # Gemini bills its thinking as output, and counts it only in the total.
+        tokens_out = max(tokens_out or 0, total - tokens_in)
+    details = usage.get("prompt_tokens_details") or {}
+    return reply._replace(tokens_in=tokens_in, tokens_out=tokens_out, cached=_count(details.get("cached_tokens")) or 0)
 
 
 def _count(value: object) -> int | None:
@@ -173,7 +159,7 @@ def _failure(error: Exception) -> Reply:
         case openai.APIStatusError():
             return Reply(failure=_by_status(error), retry_after=_retry_after(error.response))
         case openai.APITimeoutError():
-            return _with_usage(Reply(failure=AgentVerdict.TIMEOUT), None)  # it may have been charged for
+            return _TIMED_OUT
     return Reply(failure=AgentVerdict.SERVER_ERROR)
 
 

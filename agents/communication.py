@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from agents.answers import Draft, DraftReview
 from agents.calls import Task
-from agents.casework import ANSWER_SECONDS, Casework, NoAnswerError
-from agents.hearing import Hearing
+from agents.case_calls import ANSWER_SECONDS, CaseCalls, NoAnswerError
+from agents.case_review import CaseReview
 from agents.prompting import as_data, prompt
 from agents.sharing import Shared
 from playbook.schema import Policy
@@ -27,34 +27,40 @@ class Written(NamedTuple):
 
 def phrasebook() -> Shared[Written]:
     """A dispute is remembered too, or each of a storm's parcels would raise it again."""
-    return Shared(lambda written: inf if written.approved else ANSWER_SECONDS if written.disputed else 0)
+    return Shared(_lifetime)
 
 
-def communicate(hearing: Hearing, known: Shared[Written]) -> None:
-    brief, plan = hearing.brief, hearing.plan
-    facts = facts_given(hearing.opinion, brief.reading, brief.carried)
+def _lifetime(written: Written) -> float:
+    if written.approved:
+        return inf
+    return ANSWER_SECONDS if written.disputed else 0
+
+
+def communicate(review: CaseReview, known: Shared[Written]) -> None:
+    brief, plan = review.brief, review.plan
+    facts = facts_given(review.opinion, brief.reading, brief.carried)
     script = script_for(plan, facts, brief.tone, brief.channel, language=brief.language)
     if plan.blocking or script is None:
         return
-    policy = hearing.policy
+    policy = review.policy
     # Two merchants share a model's wording only where it stands for the same words from the same company.
     question = (script, policy.company, template_for(script, policy))
-    written, reused = known.get(question, lambda: _write(hearing.work, script, policy))
-    hearing.wording = written.approved
+    written, reused = known.get(question, lambda: _write(review.calls, script, policy))
+    review.wording = written.approved
     if reused or not written.approved:
-        hearing.work.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED if written.approved else AgentVerdict.TEMPLATE)
+        review.calls.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED if written.approved else AgentVerdict.TEMPLATE)
     if written.disputed and not reused:
-        hearing.call(DISPUTED_WORDING)
+        review.refer(DISPUTED_WORDING)
 
 
-def _write(work: Casework, script: Script, policy: Policy) -> Written:
+def _write(calls: CaseCalls, script: Script, policy: Policy) -> Written:
     if not can_be_checked(script, policy):
         return Written()
     rejected: dict[str, object] | None = None
     try:
         for _ in range(ROUNDS):
-            wording = _draft(work, script, policy, rejected)
-            if not (faults := wording_faults(wording, policy) or _objections(work, wording, policy)):
+            wording = _draft(calls, script, policy, rejected)
+            if not (faults := wording_faults(wording, policy) or _objections(calls, wording, policy)):
                 return Written(wording)
             rejected = {"text": wording.text[: MAX_WORDING[script.channel]], "because": faults}
     except NoAnswerError:
@@ -62,8 +68,8 @@ def _write(work: Casework, script: Script, policy: Policy) -> Written:
     return Written(disputed=rejected is not None)
 
 
-def _draft(work: Casework, script: Script, policy: Policy, rejected: dict[str, object] | None) -> Wording:
-    def judge(draft: Draft) -> tuple[AgentVerdict, dict[str, object], str]:
+def _draft(calls: CaseCalls, script: Script, policy: Policy, rejected: dict[str, object] | None) -> Wording:
+    def describe(draft: Draft) -> tuple[AgentVerdict, dict[str, object], str]:
         faults = wording_faults(Wording(script, draft.text), policy)
         verdict = AgentVerdict.FAULTY if faults else AgentVerdict.DRAFTED
         return verdict, {**script._asdict(), "faults": len(faults)}, " ".join(f"It {fault}." for fault in faults)
@@ -77,11 +83,13 @@ def _draft(work: Casework, script: Script, policy: Policy, rejected: dict[str, o
         rejected=rejected,
     )
     task = Task(AgentStep.COMMUNICATION, prompt("communication", company=policy.company), data, Draft, max_tokens=300)
-    return Wording(script, work.ask(task, judge).text)
+    return Wording(script, calls.ask(task, describe).text)
 
 
-def _objections(work: Casework, wording: Wording, policy: Policy) -> list[str]:
+def _objections(calls: CaseCalls, wording: Wording, policy: Policy) -> list[str]:
     data = as_data(must_say=template_for(wording.script, policy), tone=wording.script.tone, draft=wording.text)
     task = Task(AgentStep.COMMUNICATION_CRITIC, prompt("communication_critic"), data, DraftReview, max_tokens=150)
-    review = work.ask(task, lambda review: (AgentVerdict(review.verdict), {}, review.gap), strong=True)
-    return [] if review.verdict == "accept" else [work.reasoning[-1]]
+    critique = calls.ask(task, lambda said: (AgentVerdict(said.verdict), {}, said.gap), strong=True)
+    if critique.verdict == "accept":
+        return []
+    return [calls.reasoning[-1]]

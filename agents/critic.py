@@ -1,7 +1,8 @@
 """The critic reads the resolution agent's findings, and never its reasoning."""
 
-from agents.answers import Review
-from agents.hearing import Hearing, findings_of
+from agents.answers import Critique
+from agents.case_review import CaseReview, findings_of
+from playbook.vocabulary import Situation
 from rules.advice import View
 from rules.policy.escalation import DISAGREEMENT
 from rules.trajectory import AgentStep, AgentVerdict
@@ -9,47 +10,75 @@ from rules.trajectory import AgentStep, AgentVerdict
 ROUNDS = 2
 _FEWEST_WORDS_OF_A_GAP = 3
 
+# All that a note can add to a reason which a column or a code gave.
+_DAMAGE = (
+    Situation.MINOR_DAMAGE,
+    Situation.MODERATE_DAMAGE,
+    Situation.MODERATE_DAMAGE_PERISHABLE,
+    Situation.SEVERE_DAMAGE,
+    Situation.UNKNOWN_DAMAGE,
+    Situation.REFUSED_DAMAGED,
+    Situation.DAMAGED_DELIVERED,
+)
+_DANGER = (Situation.SAFETY, Situation.SAFETY_DELIVERED, Situation.INJECTION, Situation.INJECTION_DELIVERED)
 
-def criticise(hearing: Hearing) -> AgentStep:
-    proposal = hearing.proposal
+
+def criticise(review: CaseReview) -> AgentStep:
+    proposal = review.proposal
     assert proposal
-    task = hearing.briefing.critic({name: found for name, found in findings_of(proposal.view).items() if found})
-    review = hearing.work.ask(task, lambda review: _judge(hearing, review), strong=True)
-    verdict = _verdict(hearing, review)
-    concurs = review.resolution is proposal.view.disposition.resolution
-    if verdict is AgentVerdict.ACCEPT or (verdict is AgentVerdict.UNGROUNDED and concurs):
-        hearing.objection = None
+    task = review.briefing.critic(findings_of(proposal.view))
+    critique = review.calls.ask(task, lambda said: _describe(review, said), strong=True)
+    verdict = _verdict(review, critique)
+    if verdict is AgentVerdict.ACCEPT or _can_be_set_aside(review, critique):
+        review.objection = None
         return AgentStep.UNCERTAINTY
-    hearing.objection = (_view(hearing, review), hearing.work.reasoning[-1])
-    hearing.rejected.append(proposal)
-    if verdict is AgentVerdict.REVISE and len(hearing.rejected) < ROUNDS:
+    review.objection = (_view(review, critique), review.calls.reasoning[-1])
+    review.rejected.append(proposal)
+    if verdict is AgentVerdict.REVISE and len(review.rejected) < ROUNDS:
         return AgentStep.RESOLUTION
-    return disagree(hearing)
+    return disagree(review)
 
 
-def disagree(hearing: Hearing) -> AgentStep:
-    assert hearing.proposal
-    assert hearing.objection
-    hearing.call(DISAGREEMENT, views=(hearing.proposal.view, hearing.objection[0]))
-    hearing.recommend(hearing.readers)
-    hearing.objection = None
+def disagree(review: CaseReview) -> AgentStep:
+    assert review.proposal
+    assert review.objection
+    review.refer(DISAGREEMENT, views=(review.proposal.view, review.objection[0]))
+    review.recommend(review.readers)
+    review.objection = None
     return AgentStep.ARBITER
 
 
-def _judge(hearing: Hearing, review: Review) -> tuple[AgentVerdict, dict[str, object], str]:
-    cited = list(hearing.handbook.known([review.clause]))
-    return _verdict(hearing, review), {"resolution": review.resolution, "clauses": cited}, review.gap
+def _describe(review: CaseReview, critique: Critique) -> tuple[AgentVerdict, dict[str, object], str]:
+    cited = list(review.handbook.known([critique.clause]))
+    return _verdict(review, critique), {"resolution": critique.resolution, "clauses": cited}, critique.gap
 
 
-def _verdict(hearing: Hearing, review: Review) -> AgentVerdict:
-    grounded = hearing.handbook.known([review.clause]) and len(review.gap.split()) >= _FEWEST_WORDS_OF_A_GAP
-    return AgentVerdict.UNGROUNDED if review.verdict == "revise" and not grounded else AgentVerdict(review.verdict)
+def _verdict(review: CaseReview, critique: Critique) -> AgentVerdict:
+    if critique.verdict != "revise":
+        return AgentVerdict(critique.verdict)
+    names_a_gap = len(critique.gap.split()) >= _FEWEST_WORDS_OF_A_GAP
+    if not names_a_gap or not review.handbook.known([critique.clause]) or _doubts_a_given_reason(review, critique):
+        return AgentVerdict.UNGROUNDED
+    return AgentVerdict.REVISE
 
 
-def _view(hearing: Hearing, review: Review) -> View:
-    """The critic names no steps. They are those of its clause, where that gives its resolution."""
-    cited, parcel = hearing.handbook.known([review.clause]), hearing.brief.snapshot
-    rows = (row.as_it_applies(parcel.tier, parcel.package) for row in hearing.policy.situations.values())
-    steps = next((row.steps for row in rows if row.clause in cited and row.resolution is review.resolution), ())
-    disposition = hearing.disposition(review.resolution, steps)
-    return View(agent="critic", disposition=disposition, clauses=cited, move=len(hearing.work.moves) - 1)
+def _can_be_set_aside(review: CaseReview, critique: Critique) -> bool:
+    assert review.proposal
+    if _verdict(review, critique) is not AgentVerdict.UNGROUNDED:
+        return False
+    concurs = critique.resolution is review.proposal.view.disposition.resolution
+    return concurs or _doubts_a_given_reason(review, critique)
+
+
+def _doubts_a_given_reason(review: CaseReview, critique: Critique) -> bool:
+    assert review.proposal
+    if not review.brief.reading.given or review.differs(review.proposal.facts):
+        return False
+    screened = {review.policy.situations[situation].clause for situation in (*_DAMAGE, *_DANGER)}
+    return screened.isdisjoint(review.handbook.known([critique.clause]))
+
+
+def _view(review: CaseReview, critique: Critique) -> View:
+    cited = review.handbook.known([critique.clause])
+    disposition = review.disposition(critique.resolution, cited)
+    return View(agent="critic", disposition=disposition, clauses=cited, move=len(review.calls.moves) - 1)

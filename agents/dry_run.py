@@ -1,24 +1,37 @@
 """Put the model's facts through the table, and its action past the vetoes, before anything is committed."""
 
-from agents.hearing import Hearing
+from agents.case_review import CaseReview, Proposal
 from agents.resolution import follows_the_table
+from playbook.vocabulary import Veto
 from rules.policy.escalation import DISAGREEMENT
 from rules.policy.vetoes import veto_referral
 from rules.trajectory import AgentStep, AgentVerdict
 
 
-def dry_run(hearing: Hearing) -> AgentStep | None:
-    proposal = hearing.proposal
+def dry_run(review: CaseReview) -> AgentStep | None:
+    proposal = review.proposal
     assert proposal
-    plan, agrees = proposal.plan, follows_the_table(hearing, proposal)
-    disposition = plan.disposition if agrees else proposal.view.disposition
-    vetoes = [] if agrees and plan.carries_on else hearing.vetoes(disposition, proposal.facts)
-    verdict = AgentVerdict.VETOED if vetoes else AgentVerdict.PASSED if agrees else AgentVerdict.DISAGREED
-    hearing.work.note(AgentStep.DRY_RUN, verdict, resolution=plan.resolution, vetoes=list(vetoes))
-    if verdict is AgentVerdict.PASSED:
-        hearing.opinion = hearing.opinion.but(facts=proposal.facts)
+    agrees = follows_the_table(review, proposal)
+    vetoes = _vetoes(review, proposal, agrees)
+    if agrees and not vetoes:
+        review.calls.note(AgentStep.DRY_RUN, AgentVerdict.PASSED, resolution=proposal.plan.resolution, vetoes=[])
+        review.opinion = review.opinion.but(facts=proposal.facts)
         return AgentStep.COMMUNICATION
-    other = hearing.readers if agrees else proposal.by_the_table
-    hearing.call(*(veto_referral(veto, hearing.policy) for veto in vetoes), DISAGREEMENT, views=(proposal.view, other))
-    hearing.recommend(other)
-    return None if vetoes else AgentStep.ARBITER  # a veto leaves nothing to arbitrate
+
+    verdict = AgentVerdict.VETOED if vetoes else AgentVerdict.DISAGREED
+    review.calls.note(AgentStep.DRY_RUN, verdict, resolution=proposal.plan.resolution, vetoes=list(vetoes))
+    other = review.readers if agrees else proposal.by_the_table
+    referrals = [veto_referral(veto, review.policy) for veto in vetoes]
+    review.refer(*referrals, DISAGREEMENT, views=(proposal.view, other))
+    review.recommend(other)
+    if vetoes:
+        return None  # a veto leaves nothing to arbitrate
+    return AgentStep.ARBITER
+
+
+def _vetoes(review: CaseReview, proposal: Proposal, agrees: bool) -> list[Veto]:
+    if not agrees:
+        return review.vetoes(proposal.view.disposition, proposal.facts)
+    if proposal.plan.carries_on:
+        return []
+    return review.vetoes(proposal.plan.disposition, proposal.facts)

@@ -21,7 +21,8 @@ def advise_by_tables(brief: Brief, policy: Policy, threshold: float = DOUBT_THRE
     doubt = doubt_in(brief.reading, brief.snapshot, policy)
     doubted = doubt > threshold
     writes = not (doubted or plan.blocking) and script_for(plan, brief.reading.facts, brief.tone, brief.channel)
-    trajectory = _trajectory(solvability(brief, plan, threshold), plan.resolution, doubt, doubted, bool(writes))
+    gate = solvability(brief, plan, policy, threshold)
+    trajectory = _trajectory(gate, plan.resolution, doubt, doubted, bool(writes))
     return Advice(DecidedBy.RULES, Opinion(doubt=doubt, referrals=(DOUBT,) if doubted else ()), trajectory)
 
 

@@ -2,33 +2,36 @@
 
 from collections import Counter
 
-from agents.answers import Noted, facts_in, labels_of
-from agents.casework import NoAnswerError
-from agents.hearing import Hearing, Proposal
+from agents.answers import Noted
+from agents.case_calls import NoAnswerError
+from agents.case_review import CaseReview, Proposal, findings_in
 from agents.provider import OUTAGES
+from agents.reported import facts_in
 from rules.advice import Brief
-from rules.facts import NO_FACTS, Facts
+from rules.facts import NO_FACTS
 from rules.policy.escalation import DOUBT
-from rules.policy.table import doubt_in, outcome_of
+from rules.policy.table import doubt_in
 from rules.trajectory import AgentStep, AgentVerdict
 
 
-def weigh_doubt(hearing: Hearing, threshold: float, samples: int) -> AgentStep | None:
-    brief, proposal = hearing.brief, hearing.proposal
+def weigh_doubt(review: CaseReview, threshold: float, samples: int) -> AgentStep | None:
+    brief, proposal = review.brief, review.proposal
     assert proposal
-    readers_doubt = doubt_in(brief.reading, brief.snapshot, hearing.policy)
-    needs_samples = hearing.differs(proposal.plan) or proposal.unsure or readers_doubt > threshold
-    doubt, upheld = _poll(hearing, proposal, samples) if needs_samples else (0, True)
+    readers_doubt = doubt_in(brief.reading, brief.snapshot, review.policy)
+    needs_samples = review.differs(proposal.facts) or proposal.unsure or readers_doubt > threshold
+    doubt, upheld = 0.0, True
+    if needs_samples:
+        doubt, upheld = _poll(review, proposal, samples)
     if not _may_settle(brief, proposal, threshold):
         doubt = max(doubt, readers_doubt)
     doubted = doubt > threshold or not upheld
     verdict = AgentVerdict.DOUBTED if doubted else AgentVerdict.PASSED
-    hearing.work.note(AgentStep.UNCERTAINTY, verdict, doubt=doubt, readers_doubt=readers_doubt, upheld=upheld)
-    hearing.opinion = hearing.opinion.but(doubt=doubt)
+    review.calls.note(AgentStep.UNCERTAINTY, verdict, doubt=doubt, readers_doubt=readers_doubt, upheld=upheld)
+    review.opinion = review.opinion.but(doubt=doubt)
     if not doubted:
         return AgentStep.DRY_RUN
-    hearing.call(DOUBT, views=(proposal.view, hearing.readers))
-    hearing.recommend(proposal.by_the_table if upheld and doubt < 0.5 else hearing.readers)
+    review.refer(DOUBT, views=(proposal.view, review.readers))
+    review.recommend(proposal.by_the_table if upheld and doubt < 0.5 else review.readers)
     return None
 
 
@@ -38,22 +41,18 @@ def _may_settle(brief: Brief, proposal: Proposal, threshold: float) -> bool:
     return brief.carried == NO_FACTS and (proposal.facts.safety or danger <= threshold)
 
 
-def _poll(hearing: Hearing, proposal: Proposal, samples: int) -> tuple[float, bool]:
+def _poll(review: CaseReview, proposal: Proposal, samples: int) -> tuple[float, bool]:
     """The share that differ from the commonest outcome, and whether that outcome is the proposal's."""
-    answers = hearing.work.sample(hearing.briefing.sample(), samples, lambda noted: _judge(hearing, noted))
-    read = [_facts(hearing, answer) for answer in answers if isinstance(answer, Noted)]
+    answers = review.calls.sample(review.briefing.sample(), samples, lambda noted: _describe(review, noted))
+    read = [facts_in(answer, review.brief, review.policy) for answer in answers if isinstance(answer, Noted)]
     if not read and any(why in OUTAGES for why in answers):
         raise NoAnswerError
-    votes = Counter(outcome_of(hearing.plan_for(facts)) for facts in read)
+    votes = Counter(review.outcome(facts) for facts in read)
     most = max(votes.values(), default=0)
-    return round(1 - most / samples, 3), most > 0 and votes[outcome_of(proposal.plan)] == most
+    upheld = most > 0 and votes[review.outcome(proposal.facts)] == most
+    return round(1 - most / samples, 3), upheld
 
 
-def _facts(hearing: Hearing, noted: Noted) -> Facts:
-    return hearing.with_known(facts_in(noted, hearing.brief.status))
-
-
-def _judge(hearing: Hearing, noted: Noted) -> tuple[AgentVerdict, dict[str, object], str]:
-    facts = _facts(hearing, noted)
-    findings = {"facts": labels_of(facts), "delay_hours": facts.delay_hours}
-    return AgentVerdict.SAMPLED, {**findings, "resolution": hearing.plan_for(facts).resolution}, ""
+def _describe(review: CaseReview, noted: Noted) -> tuple[AgentVerdict, dict[str, object], str]:
+    facts = facts_in(noted, review.brief, review.policy)
+    return AgentVerdict.SAMPLED, findings_in(facts) | {"resolution": review.plan_for(facts).resolution}, ""

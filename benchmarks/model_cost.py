@@ -16,12 +16,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from agents.answers import labels_of
 from benchmarks.environment import only_settings
 from benchmarks.feed import Row, write_csv
+from playbook.loader import default_policy
 from playbook.vocabulary import Status
 from rules.facts import NO_FACTS, Damage, Facts
-from rules.notes import read_note
+from rules.reading import reading_of
 from tests.fakes.agents import sensible
 from tests.fakes.openai import FakeOpenAI, Request
 
@@ -35,12 +35,14 @@ class Bill(NamedTuple):
     sampled: int
     calls: dict[str, int]  # by agent
     prompt_tokens: int  # characters of the whole request over 4, schemas included
+    uncached_tokens: int  # the same, with each distinct prompt and schema counted once
 
     def __str__(self) -> str:
         calls = sum(self.calls.values())
         return (
             f"{calls:,} calls ({calls / self.exceptions:.2f} each) and {self.prompt_tokens:,} prompt tokens "
-            f"({self.prompt_tokens / self.exceptions:,.0f} each); {self.by_model:,} decided by the models, "
+            f"({self.prompt_tokens / self.exceptions:,.0f} each, "
+            f"{self.uncached_tokens / self.exceptions:,.0f} uncached); {self.by_model:,} decided by the models, "
             f"{self.sampled:,} sampled; {', '.join(f'{agent} {count:,}' for agent, count in self.calls.items())}"
         )
 
@@ -68,7 +70,7 @@ def _in_the_demos_mix() -> Iterator[Row]:
 
 def _is_exception(row: Row) -> bool:
     status = Status(row["status_code"])
-    return status is Status.EXCEPTION or read_note(status, row["status_description"]).facts != NO_FACTS
+    return status is Status.EXCEPTION or _read(row) != NO_FACTS
 
 
 def _differing_on(rows: list[Row]) -> Callable[[Request], Any]:
@@ -82,13 +84,13 @@ def _differing_on(rows: list[Row]) -> Callable[[Request], Any]:
         if not number.isdigit() or int(number) not in differing:
             return sensible(request)
         facts = _read(rows[int(number)])
-        return sensible(request, ["damage:severe" if facts.damage is Damage.NONE else "lost", *labels_of(facts)])
+        return sensible(request, ["severe_damage" if facts.damage is Damage.NONE else "lost"])
 
     return reply
 
 
 def _read(row: Row) -> Facts:
-    return read_note(Status(row["status_code"]), row["status_description"]).facts
+    return reading_of(Status(row["status_code"]), row["status_description"], None, default_policy()).facts
 
 
 def _in_snow(parcels: int) -> list[Row]:
@@ -115,7 +117,14 @@ def _bill(rows: list[Row], reply: Callable[[Request], Any]) -> Bill:
         sampled=len({request.user for request in server.asked("uncertainty")}),
         calls=dict(Counter(request.task for request in server.requests).most_common()),
         prompt_tokens=sum(len(request.text) for request in server.requests) // 4,
+        uncached_tokens=_uncached_characters(server.requests) // 4,
     )
+
+
+def _uncached_characters(requests: list[Request]) -> int:
+    """For a server that caches every prefix it has seen. All but the user's message is prefix."""
+    prefixes = {(request.model, request.instructions + json.dumps(request.schema)) for request in requests}
+    return sum(len(prefix) for _, prefix in prefixes) + sum(len(request.user) for request in requests)
 
 
 def main() -> None:
@@ -123,7 +132,7 @@ def main() -> None:
     parser.add_argument("--exceptions", type=int, default=1_000)
     parser.add_argument("--parcels", type=int, default=600)
     mixed, one_parcel, storm = measure(**vars(parser.parse_args()))
-    print(f"{mixed.exceptions:,} distinct exceptions (targets: 3 calls and 1,800 tokens each): {mixed}")
+    print(f"{mixed.exceptions:,} distinct exceptions (aims: 2 calls and 600 uncached tokens each): {mixed}")
     print(f"One parcel in snow: {one_parcel}")
     print(f"{storm.exceptions:,} parcels in snow: {storm}")
 

@@ -1,5 +1,6 @@
 """A recorded decision, made again with the uncertainty gate open or shut."""
 
+from evaluation.steps import acted_on
 from playbook.schema import Policy
 from rules.advice import advised_plan
 from rules.events import Decided
@@ -16,7 +17,7 @@ def was_doubted(decision: Decided) -> bool:
 
 def is_doubted_at_any_threshold(decision: Decided, threshold: float) -> bool:
     """As when a model's samples outvote its answer. `threshold` is the one that the decision was made under."""
-    outvoted = any(move.findings.get("upheld") is False for move in decision.trajectory)
+    outvoted = any(move.findings.get("upheld") is False for move in acted_on(decision.trajectory))
     return was_doubted(decision) and (outvoted or decision.opinion.doubt <= threshold)
 
 

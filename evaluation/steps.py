@@ -9,8 +9,17 @@ from rules.trajectory import OBJECTIONS, AgentStep
 
 def doubt_is_the_readers(trajectory: Sequence[Move]) -> bool:
     """It came from the local note readers, and not from sampling a model."""
+    trajectory = acted_on(trajectory)
     gated = any(move.step == AgentStep.UNCERTAINTY for move in trajectory)
     return gated and not any(move.model for move in trajectory)
+
+
+def acted_on(trajectory: Sequence[Move]) -> Sequence[Move]:
+    """Without the work of a model in shadow, which comes between the gate and the tables' own steps."""
+    for place, move in enumerate(trajectory):
+        if move.step == AgentStep.SHADOW:
+            return (trajectory[0], *trajectory[place + 1 :])
+    return trajectory
 
 
 def disputed_clauses(decision: Decided) -> set[str]:

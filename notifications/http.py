@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from notifications.deadline import Deadline
+from network.deadline import Deadline
 
 MAX_BODY_BYTES = 2**20
 

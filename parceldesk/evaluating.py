@@ -36,27 +36,37 @@ class Files(NamedTuple):
     lockers: Path | None = None
 
 
+class Rehearsal(NamedTuple):
+    rows: list[Handled]
+    labels: dict[int, Label]  # by the line of the scan
+    source: LabelFile
+
+
 def evaluate(files: Files, settings: Settings, db: str | None, workload: float) -> Scorecard:
+    ask = critic_asker(settings)
+    rows, labels, source = rehearse(files, settings, db)
+    terms = Terms(source, settings.policy, settings.doubt_threshold, workload)
+    return score(rows, labels, judge(rows, settings.policy, ask), terms)
+
+
+def rehearse(files: Files, settings: Settings, db: str | None) -> Rehearsal:
     """`settings.db` is passed over: scans run for a score must never land in a real database by accident."""
     with TemporaryDirectory(prefix="parceldesk-") as name:
         scratch = Path(name)
         events, path = _rereadable(files.events, scratch / "events"), _rereadable(files.labels, scratch / "labels")
         # Everything that can refuse the files comes before any model is paid.
         with _naming(files.labels):
-            labels = read_labels(read_rows(path, REQUIRED, "labels"))
+            labels = read_labels(read_rows(path, REQUIRED, "labels"), settings.policy)
             scans = _shipments_by_line(events, settings)
             by_line = by_scan_line(labels.rows, scans.items())
-        ask = critic_asker(settings)
-        with open_runtime(
-            settings.model_copy(update={"db": db or str(scratch / DEFAULT_DB)}), Mode.REHEARSAL
-        ) as runtime:
+        settings = settings.model_copy(update={"db": db or str(scratch / DEFAULT_DB)})
+        with open_runtime(settings, Mode.REHEARSAL) as runtime:
             _refuse_repeats(runtime, labels.rows)
             for imported in import_beside(runtime, files.customers, files.lockers):
                 show_problems(imported)
             rows = rehearsed(runtime, events)
         source = LabelFile(name=path.name, sha256=_sha256(path), proceed_counts_as_reschedule=not labels.knows_proceed)
-    terms = Terms(source, settings.policy, settings.doubt_threshold, workload)
-    return score(rows, by_line, judge(rows, settings.policy, ask), terms)
+    return Rehearsal(rows, by_line, source)
 
 
 def rehearsed(runtime: Runtime, events: Path) -> list[Handled]:

@@ -3,19 +3,18 @@
 from datetime import datetime
 from functools import partial
 
-from pydantic import BaseModel
-
-from agents.asker import Asker
 from agents.budget import DailyBudget, Limit
-from agents.calls import FREE, Model, Task
-from agents.casework import Staff
-from agents.machine import Agents
+from agents.calls import FREE, Model
+from agents.case_calls import Models
+from agents.machine import Agents, Terms
+from agents.one_off import OneOffCalls
+from agents.probe import ignores_the_cap, schema_fault
 from agents.provider import Provider
-from agents.repair import Invalid, parse
-from ledger.core.store import Ledger
+from ledger.core.store import Ledger, wall_clock
 from ledger.queries.spending import spent_since
 from parceldesk.settings import Settings
 from parceldesk.settings.models import ModelSettings
+from playbook.schema import Policy
 from rules.advice import Spend
 from rules.trajectory import AgentVerdict
 
@@ -29,48 +28,62 @@ _HOW_TO_MEND = {
     "PARCELDESK_MODEL_METHOD and PARCELDESK_MODEL_EXTRA_BODY",
     AgentVerdict.CUT_OFF: "was cut off. Lower its reasoning effort, or raise PARCELDESK_MODEL_REASONING_TOKENS",
 }
-_NO_JSON = "did not answer in the JSON asked for. Try another PARCELDESK_MODEL_METHOD"
-
-
-class _Probe(BaseModel):
-    ready: bool
+_NO_JSON = (
+    "did not keep to the schema that it was sent. Try PARCELDESK_MODEL_METHOD=function_calling, or else json_mode"
+)
+_NO_CAP = "ran past the cap on its answer. If its server reads only max_tokens, set PARCELDESK_MODEL_SERVER=ollama"
 
 
 def agents_for(ledger: Ledger, settings: Settings) -> Agents | None:
     models = settings.models
-    if not (cheap := _cheap(models)):
-        return None
     daily_limit = Limit(models.daily_tokens, models.daily_cost)
-    staff = Staff(
-        _provider(models, models.model_retries),
+    daily = DailyBudget(daily_limit, partial(_midnight, ledger), partial(_spent_since, ledger))
+    terms = Terms(settings.doubt_threshold, models.model_samples, models.model_cases == "doubted", models.model_role)
+    return _agents(ledger.policy, models, daily, terms)
+
+
+def agents_to_examine(settings: Settings) -> Agents | None:
+    """With every case and full authority, whatever the settings allow them. The daily cap covers this run alone."""
+    models = settings.models
+    started = wall_clock()
+    daily = DailyBudget(Limit(models.daily_tokens, models.daily_cost), lambda: started, lambda _: Spend())
+    return _agents(settings.policy, models, daily, Terms(settings.doubt_threshold, models.model_samples, writes=False))
+
+
+def _agents(policy: Policy, settings: ModelSettings, daily: DailyBudget, terms: Terms) -> Agents | None:
+    cheap = _cheap(settings)
+    if cheap is None:
+        return None
+    models = Models(
+        _provider(settings, settings.model_retries),
         cheap,
-        strong=_critic(models) or cheap,
-        case_limit=Limit(models.case_tokens, models.case_cost),
-        daily=DailyBudget(daily_limit, partial(_midnight, ledger), partial(_spent_since, ledger)),
+        strong=_critic(settings) or cheap,
+        case_limit=Limit(settings.case_tokens, settings.case_cost),
+        daily=daily,
     )
-    only_doubted = models.model_cases == "doubted"
-    return Agents(ledger.policy, staff, settings.doubt_threshold, models.model_samples, only_doubted)
+    return Agents(policy, models, terms)
 
 
-def critic_asker(settings: Settings) -> Asker | None:
+def critic_asker(settings: Settings) -> OneOffCalls | None:
     models = settings.models
     critic = _critic(models)
-    return critic and Asker(_provider(models, models.model_retries), critic)
+    return critic and OneOffCalls(_provider(models, models.model_retries), critic)
 
 
 def check_models(settings: Settings) -> str | None:
-    """What is wrong and how to mend it, or None. Each configured model gets one small call."""
+    """What is wrong and how to mend it, or None. Each configured model gets two small calls."""
     models = settings.models
     configured = dict.fromkeys(filter(None, (_cheap(models), _critic(models))))
     return " ".join(filter(None, (_fault(models, model) for model in configured))) or None
 
 
 def _fault(models: ModelSettings, model: Model) -> str | None:
-    task = Task("probe", 'Answer in JSON: {"ready": true}', "Are you ready?", _Probe, max_tokens=50)
-    (reply,) = _provider(models, retries=0).call(model, task)
-    if reply.failure is None and not isinstance(parse(_Probe, reply.text), Invalid):
-        return None
-    return f"The model {model.name} {_HOW_TO_MEND.get(reply.failure or AgentVerdict.INVALID, _NO_JSON)}."
+    provider = _provider(models, retries=0)
+    if fault := schema_fault(provider, model):
+        return f"The model {model.name} {_HOW_TO_MEND.get(fault, _NO_JSON)}."
+    if ignores_the_cap(provider, model):
+        return f"The model {model.name} {_NO_CAP}."
+    return None
 
 
 def _midnight(ledger: Ledger) -> datetime:
@@ -97,15 +110,15 @@ def _model(models: ModelSettings, name: str | None, temperature: float | None, e
 
 
 def _provider(models: ModelSettings, retries: int) -> Provider:
-    from agents.chat import Chat
+    from agents.chat import Chat, Connection
 
-    chat = Chat(
-        str(models.base_url) if models.base_url else None,
+    connection = Connection(
+        models.url,
         models.api_key,
-        method=models.model_method,
+        models.habits,
         timeout=models.model_timeout,
         extra_body=models.model_extra_body,
         reasoning_tokens=models.model_reasoning_tokens,
         tracing=models.langsmith,
     )
-    return Provider(chat, models.model_concurrency, retries)
+    return Provider(Chat(connection), models.model_concurrency, retries)

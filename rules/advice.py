@@ -63,6 +63,7 @@ class Move(Frozen):
     findings: dict[str, JsonValue] = Field(default_factory=dict)  # enums and numbers only
     tokens_in: int | None = 0  # None where the server did not say
     tokens_out: int | None = 0
+    tokens_cached: int = 0  # of those in
     tokens_guessed: int = 0  # from the text's length, for what the server did not say
     cost: float = 0
     seconds: float = 0

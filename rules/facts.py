@@ -70,6 +70,7 @@ class Reading(Frozen):
 
     facts: Facts = Facts()
     rivals: tuple[Rival, ...] = ()
+    given: str | None = None  # the reason, where a column or a code gave it: no reader or agent doubts it
 
 
 NOTHING_READ = Reading()

@@ -34,7 +34,7 @@ _DAMAGE = {Handling.MINOR_DAMAGE, Handling.MODERATE_DAMAGE, Handling.SEVERE_DAMA
 _ADDRESS = {Handling.ADDRESS_NOT_FOUND, Handling.UNIT_MISSING, Handling.ADDRESS_UNINHABITABLE}
 _REFUSAL = {Handling.REFUSED, Handling.NOT_ORDERED}
 _DOORSTEP = {Handling.ATTEMPT, Handling.NO_ACCESS}
-_SCREENED_FOR = {*_DAMAGE, Handling.SAFETY, Handling.INJECTION}
+SCREENED_FOR = {*_DAMAGE, Handling.SAFETY, Handling.INJECTION}
 _SAYS_IT_ALL = {Handling.OWN_ROW, Handling.INFORMATIONAL, Handling.UNEXPLAINED}
 
 # The plain reading of a status gives way to these. Any other reason adds to it.
@@ -69,7 +69,7 @@ def reading_of(status: Status, note: str, given: str | None, policy: Policy) -> 
     """NOTHING_READ for a routine scan, and HARMLESS for one that says in so many words that nothing is wrong."""
     answers = likely_reasons(status, note)
     if given is not None and _bears_on(status, given, policy):
-        return _as_given(status, given, answers[0], policy)
+        return _as_given(given, answers[0], policy)
     if status not in EXCEPTION_STATUSES and not answers[0].reasons:
         return NOTHING_READ
     return _weighed(status, answers, policy)
@@ -83,6 +83,23 @@ def facts_for(status: Status, reported: Iterable[str], hours: float | None, poli
     elif _CORRECTED_BY[status].isdisjoint(policy.reasons[name].handling for name in reasons):
         reasons.add(PLAIN_READING[status])
     return facts_of(reasons, hours, policy, is_a_delay=status in (Status.DELAYED, Status.WEATHER_DELAY))
+
+
+def facts_with_given(given: str, reported: Iterable[str], hours: float | None, policy: Policy) -> Facts:
+    """The reason is not doubted. The note can only add a danger, damage or an injection."""
+    if given not in policy.reasons:
+        return facts_of([UNEXPLAINED], None, policy)
+    reasons = {given}
+    handling = policy.reasons[given].handling
+    for name in policy.reasons.keys() & reported:
+        found = policy.reasons[name].handling
+        is_graded_already = found in _DAMAGE and handling in _DAMAGE - {Handling.UNKNOWN_DAMAGE}
+        if found not in SCREENED_FOR or is_graded_already:
+            continue
+        if found in _DAMAGE and handling is Handling.UNKNOWN_DAMAGE:
+            reasons.discard(given)
+        reasons.add(name)
+    return facts_of(reasons, hours, policy)
 
 
 def facts_of(reasons: Iterable[str], hours: float | None, policy: Policy, is_a_delay: bool = True) -> Facts:
@@ -115,7 +132,7 @@ def read_again(reading: Reading, policy: Policy) -> Reading:
 def with_injection(reading: Reading) -> Reading:
     injection = Facts(injection=True, reasons=("injection",))
     rivals = tuple(rival.but(facts=combined(rival.facts, injection)) for rival in reading.rivals)
-    return Reading(facts=combined(reading.facts, injection), rivals=rivals)
+    return reading.but(facts=combined(reading.facts, injection), rivals=rivals)
 
 
 def _facts_under(handling: Handling) -> Facts:
@@ -166,21 +183,11 @@ def _bears_on(status: Status, given: str, policy: Policy) -> bool:
     return status not in CLOSING_STATUSES or _can_be_noted_on(status, given, policy)
 
 
-def _as_given(status: Status, given: str, noted: Answer, policy: Policy) -> Reading:
-    """The reason is not doubted. The note can only add a danger, damage or an injection."""
-    reasons = {given}
-    handling = policy.reasons[given].handling
-    for name in noted.reasons & policy.reasons.keys():
-        found = policy.reasons[name].handling
-        is_graded_already = found in _DAMAGE and handling in _DAMAGE - {Handling.UNKNOWN_DAMAGE}
-        if found not in _SCREENED_FOR or is_graded_already:
-            continue
-        if found in _DAMAGE and handling is Handling.UNKNOWN_DAMAGE:
-            reasons.discard(given)
-        reasons.add(name)
-    if reasons == {INFORMATIONAL}:
+def _as_given(given: str, noted: Answer, policy: Policy) -> Reading:
+    facts = facts_with_given(given, noted.reasons, noted.hours, policy)
+    if facts == HARMLESS.facts:
         return HARMLESS
-    return Reading(facts=facts_of(reasons, noted.hours, policy))
+    return Reading(facts=facts, given=given)
 
 
 def _weighed(status: Status, answers: Iterable[Answer], policy: Policy) -> Reading:
@@ -222,4 +229,4 @@ def _with_its_day(reading: Reading, scan: Scan, policy: Policy) -> Reading:
         return facts.but(day=day, from_a_carrier=from_a_carrier)
 
     rivals = tuple(rival.but(facts=dated(rival.facts)) for rival in reading.rivals)
-    return Reading(facts=dated(reading.facts), rivals=rivals)
+    return reading.but(facts=dated(reading.facts), rivals=rivals)

@@ -15,6 +15,7 @@ class AgentStep(StrEnum):
     COMMUNICATION = "communication"
     COMMUNICATION_CRITIC = "communication_critic"
     BUDGET = "budget"
+    SHADOW = "shadow"
 
 
 class AgentVerdict(StrEnum):
@@ -53,6 +54,8 @@ class AgentVerdict(StrEnum):
     CHEAP_MODEL = "cheap_model"
     SPENT = "spent"
     DAILY_CAP = "daily_cap"
+    # A model in shadow: this is what it would have done.
+    RECORDED = "recorded"
     # A call that gave no answer.
     INVALID = "invalid"
     CUT_OFF = "cut_off"

@@ -35,6 +35,14 @@ class Marked(NamedTuple):
         return message.tone is tone if message and tone else None
 
     @property
+    def reason_is_right(self) -> bool | None:
+        if not self.label.reasons:
+            return None
+        if self.plan is None:
+            return not self.label.is_exception
+        return is_same_reason(self.plan, self.label)
+
+    @property
     def escalation_is_right(self) -> bool | None:
         people = self.label.people
         return (person_in(self.plan) is Oversight.NOBODY) == (Oversight.NOBODY in people) if people else None
@@ -61,7 +69,17 @@ def grade(plan: Plan | None, label: Label) -> Grade:
 def is_same_action(plan: Plan | None, label: Label) -> bool:
     if plan is None or not label.is_exception:
         return plan is None and not label.is_exception
-    return plan.resolution in (label.resolutions or [plan.resolution]) and label.locker_id in (None, plan.locker_id)
+    if label.resolutions and plan.resolution not in label.resolutions:
+        return False
+    if label.reasons and not is_same_reason(plan, label):
+        return False
+    return label.locker_id in (None, plan.locker_id)
+
+
+def is_same_reason(plan: Plan, label: Label) -> bool:
+    """A danger at a failed attempt is not the decision's own reason, but it is why a person is called."""
+    found = {plan.reason, *(trigger.removesuffix("_delivered") for trigger in plan.triggers)}
+    return not found.isdisjoint(label.reasons)
 
 
 def person_in(plan: Plan | None) -> Oversight:

@@ -157,14 +157,15 @@ def _miss(miss: Miss) -> list[Cell]:
     step = _words(miss.first_wrong_step) if miss.first_wrong_step else " ".join(miss.tool_faults) or "See the judges"
     expected, got = miss.expected, miss.got
     tones_differ = None not in (expected.tone, got.tone) and expected.tone != got.tone
-    sides = (_side(side, tones_differ) for side in (expected, got))
+    sides = (_side(side, tones_differ, with_reason=bool(expected.reasons)) for side in (expected, got))
     return [miss.shipment_id, miss.line, Badge(miss.grade, _GRADES[miss.grade]), *sides, step]
 
 
-def _side(side: Side, with_tone: bool) -> str:
+def _side(side: Side, with_tone: bool, with_reason: bool) -> str:
     action = " or ".join(side.resolutions) or ("an exception" if side.is_exception else "no exception")
     people = _PEOPLE.get(side.people)
-    return ", ".join(filter(None, [action, side.locker_id, people, side.tone if with_tone else None]))
+    reason = " or ".join(side.reasons) if with_reason else None
+    return ", ".join(filter(None, [reason, action, side.locker_id, people, side.tone if with_tone else None]))
 
 
 def _sweep(card: Scorecard) -> Iterator[Section]:

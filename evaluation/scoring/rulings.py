@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from evaluation.scoring.labels import REQUIRED
 from playbook.vocabulary import Resolution
 from rules.events import Decided, Event, ParcelDescribed, ScanRecorded, ShipmentErased, WorkOrderClosed
 from rules.terms import Parcel, Verdict
@@ -12,7 +11,8 @@ _SCAN_COLUMNS = (
     *("attempt_number", "is_duplicate_scan", "event_id"),
 )
 # An empty expected_person tells `eval` that these labels know PROCEED, whether or not anyone chose it.
-COLUMNS = (REQUIRED[0], *_SCAN_COLUMNS, *REQUIRED[1:], "expected_person", "ruling")
+_LABEL_COLUMNS = ("is_exception", "expected_resolution", "expected_tone", "should_escalate", "expected_person")
+COLUMNS = ("shipment_id", *_SCAN_COLUMNS, *_LABEL_COLUMNS, "ruling")
 
 History = Mapping[int, Event]  # one shipment's events by version, oldest first
 

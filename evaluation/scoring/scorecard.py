@@ -39,6 +39,7 @@ class Figures(Frozen):
     """Each can fail a build."""
 
     task_completion: Share
+    reason_accuracy: Share
     escalation_accuracy: Share
     tone_accuracy: Share
     tool_accuracy: Share
@@ -67,6 +68,7 @@ class Side(Frozen):
     people: tuple[Oversight, ...]
     tone: Tone | None
     locker_id: str | None
+    reasons: tuple[str, ...]
 
 
 class Miss(Frozen):
@@ -125,7 +127,7 @@ class Terms(NamedTuple):
 
 def score(rows: Sequence[Handled], labels: Mapping[int, Label], judged: Judged, terms: Terms) -> Scorecard:
     """`labels` is by the line of the scan. No figure is adjusted for a label that breaks the playbook."""
-    marks = [Marked(row, labels[row.line]) for row in rows if row.line in labels]
+    marks = [Marked(row, labels[row.line].settled_by(row)) for row in rows if row.line in labels]
     conflicts = _conflicts(marks, judged, terms.policy)
     standings = [_standing(each, judged.by_line.get(each.row.line), each.row.line in conflicts) for each in marks]
     misses = [_miss(*pair) for pair in zip(marks, standings, strict=True) if _is_a_miss(*pair)]
@@ -159,7 +161,8 @@ def score(rows: Sequence[Handled], labels: Mapping[int, Label], judged: Judged, 
 def _figures(marks: list[Marked], judged: Judged) -> Figures:
     grades = [each.grade for each in marks]
     return Figures(
-        task_completion=share(each.is_complete for each in marks),
+        task_completion=share(each.is_complete for each in marks if each.label.checks_triage),
+        reason_accuracy=share(right for each in marks if (right := each.reason_is_right) is not None),
         escalation_accuracy=share(right for each in marks if (right := each.escalation_is_right) is not None),
         tone_accuracy=share(right for each in marks if (right := each.tone_is_right) is not None),
         tool_accuracy=share(not tool_faults(each) for each in marks),
@@ -220,6 +223,7 @@ def _miss(marked: Marked, standing: Standing) -> Miss:
             people=(person_in(plan),),
             tone=row.message.tone if row.message else None,
             locker_id=plan.locker_id if plan else None,
+            reasons=(plan.reason,) if plan else (),
         ),
         first_wrong_step=None if marked.matches else first_wrong_step(marked),
         tool_faults=tool_faults(marked),

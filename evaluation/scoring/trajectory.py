@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from evaluation.scoring.grading import Marked, is_same_action
 from evaluation.scoring.labels import Label
+from evaluation.steps import acted_on
 from playbook.vocabulary import Resolution
 from rules.advice import DecidedBy, Move
 from rules.events import Decided
@@ -44,10 +45,12 @@ def first_wrong_step(marked: Marked) -> str:
     if decision is None or not label.is_exception:
         return TRIAGE
     if not is_same_action(decision.plan, label):
-        return _where_the_action_went_wrong(decision.trajectory, label)
+        return _where_the_action_went_wrong(acted_on(decision.trajectory), label)
     if marked.tone_is_right is False:
         return AgentStep.COMMUNICATION
-    moves = reversed(decision.trajectory) if decision.plan.blocking and decision.opinion.referrals else iter(())
+    if not (decision.plan.blocking and decision.opinion.referrals):
+        return ESCALATION
+    moves = reversed(acted_on(decision.trajectory))
     return next((move.step for move in moves if move.verdict in _CALLS_A_PERSON), ESCALATION)
 
 
@@ -61,7 +64,7 @@ def bad_steps(marked: Marked) -> int:
 
 
 def _tool_checks(decision: Decided, label: Label) -> dict[str, bool]:
-    moves, plan = decision.trajectory, decision.plan
+    moves, plan = acted_on(decision.trajectory), decision.plan
     ran = {move.step for move in moves}
     by_model = {move.step for move in moves if move.model}
     excused = any(move.verdict in _STOPPED_AT_THE_GATE | {AgentVerdict.SPENT} for move in moves)

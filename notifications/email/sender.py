@@ -13,8 +13,8 @@ from email.policy import SMTP
 from email.utils import formatdate, parseaddr
 from urllib.parse import unquote, urlsplit
 
+from network.deadline import Deadline
 from notifications.channel import Outgoing
-from notifications.deadline import Deadline
 from notifications.email.codes import email_refused, sender_refused
 from notifications.email.oauth import AccessTokens, NoTokenError
 from rules.messages.handover import Handover, Remedy, failure, in_doubt, unconfirmed

@@ -10,7 +10,7 @@ from threading import Thread
 from typing import Any
 
 from ledger.core.store import Ledger
-from notifications.deadline import Deadline
+from network.deadline import Deadline
 from parceldesk import ParceldeskError
 from parceldesk.observability.metrics import CONTENT_TYPE, metrics_page
 from parceldesk.settings.monitoring import MonitoringSettings

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AnyHttpUrl, Field, SecretStr, field_validator, model_validator
 
 from agents.calls import Method, Price
+from agents.roles import Role
+from agents.servers import HABITS, OPENAI_URL, Habits, Server, server_at
 from parceldesk.settings import FromEnvironment
 
 Temperature = Annotated[float | None, Field(ge=0, le=2)]
@@ -21,7 +23,9 @@ class ModelSettings(FromEnvironment):
     critic_temperature: Temperature = None
     critic_reasoning_effort: str | None = None
 
-    model_method: Method = Method.JSON_SCHEMA
+    model_role: Role = Role.SETTLE
+    model_server: Server | None = None
+    model_method: Method | None = None
     model_extra_body: dict[str, Any] = Field(default_factory=dict, repr=False)
     model_prices: dict[str, Price] = Field(default_factory=dict)
     model_reasoning_tokens: int = Field(default=1_500, ge=0)
@@ -40,6 +44,16 @@ class ModelSettings(FromEnvironment):
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.model, self.critic_model))))
+
+    @property
+    def url(self) -> str:
+        """Never left to the SDK, where variables that are not ours could redirect the calls."""
+        return str(self.base_url or OPENAI_URL)
+
+    @property
+    def habits(self) -> Habits:
+        habits = HABITS[self.model_server or server_at(self.url)]
+        return habits._replace(method=self.model_method or habits.method)
 
     @field_validator("api_key")
     @classmethod

@@ -26,7 +26,8 @@ def raise_exception(
         reading = with_injection(reading)
     if carried != NO_FACTS:
         rivals = tuple(Rival(facts=combined(carried, rival.facts), chance=rival.chance) for rival in reading.rivals)
-        reading = Reading(facts=combined(carried, reading.facts), rivals=rivals or _rivals_awaiting(update, reading))
+        rivals = rivals or _rivals_awaiting(update, reading)
+        reading = reading.but(facts=combined(carried, reading.facts), rivals=rivals)
     update.record(
         e.ExceptionRaised(
             at=update.at,

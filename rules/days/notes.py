@@ -24,6 +24,20 @@ def named_day(text: str, today: date) -> date | None:
     return day if day and today < day <= today + _FURTHEST else None
 
 
+def quoted_day(quote: str, text: str, today: date) -> date | None:
+    """The day that `quote` names. None unless `text` mentions that day too, and it is still to come."""
+    days = _days_in(quote, today) & _days_in(text, today)
+    if len(days) != 1:
+        return None
+    day = days.pop()
+    return day if today < day <= today + _FURTHEST else None
+
+
+def _days_in(text: str, today: date) -> set[date]:
+    words = split_words(text)
+    return {word.day for language in languages() for word in mark_days(words, today, language) if word.day}
+
+
 class _Note:
     def __init__(self, words: Sequence[Word], vocabulary: Phrases, today: date) -> None:
         self._words = words

@@ -153,7 +153,7 @@ def test_the_monitor_counts_whom_a_critic_or_a_person_overturned(
 
 
 def test_an_override_in_an_agents_favor_does_not_count_against_it(staffed, server):
-    server.default = reads("damage:severe")
+    server.default = reads("severe_damage")
     server.script("uncertainty", reads("nobody_home"))
     depot = staffed()
     assert decided(depot, *NOBODY_HOME).plan.resolution == "RESCHEDULE"

@@ -6,16 +6,16 @@ import re
 import pytest
 
 from agents import answers
-from agents.calls import Price, Task
-from agents.chat import wire_schema
+from agents.calls import Price
+from agents.schemas import wire_schema
+from evaluation.judges.critic import Faults
 from parceldesk import ParceldeskError
 from parceldesk.models import check_models, critic_asker
 from parceldesk.settings import load_settings
-from rules.notes.labels import LABELS
 from tests.agents.cases import NOBODY_HOME, decided
 from tests.fakes.openai import Says, Status
 
-ANSWERS = [answers.Noted, answers.Resolved, answers.Review, answers.Arbitration, answers.Draft, answers.DraftReview]
+ANSWERS = [answers.Noted, answers.Resolved, answers.Critique, answers.Arbitration, answers.Draft, answers.DraftReview]
 
 
 @pytest.mark.parametrize("method", ["json_schema", "function_calling", "json_mode"])
@@ -59,7 +59,7 @@ def test_schemas_keep_to_what_strict_servers_accept(answer):
         parts = [*schema.get("properties", {}).values(), *schema.get("anyOf", []), *filter(None, [schema.get("items")])]
         return set(schema).union(*map(keywords, parts))
 
-    schema = wire_schema(Task("any", "", "", answer, 1))
+    schema = wire_schema(answer, with_limits=False)
     assert (schema["required"], schema["additionalProperties"]) == (list(answer.model_fields), False)
     assert keywords(schema) <= {"type", "properties", "required", "additionalProperties", "items", "enum", "anyOf"}
 
@@ -72,8 +72,24 @@ def test_each_prompt_names_its_fields_in_the_order_of_its_schema(staffed, server
         assert [name for name in named if name in fields] == fields
 
 
-def test_a_model_can_report_whatever_the_readers_can():
-    assert set(answers.Label.__args__) == set(LABELS)
+@pytest.mark.parametrize("answer", [*ANSWERS, Faults])
+def test_every_text_and_list_in_a_schema_has_a_limit(answer):
+    def parts(schema):
+        inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", []), *filter(None, [schema.get("items")])]
+        return [schema, *(part for each in inner for part in parts(each))]
+
+    open_ended = [part for part in parts(wire_schema(answer)) if part.get("type") in ("string", "array")]
+    assert open_ended
+    assert all(part.keys() & {"enum", "maxLength", "maxItems"} for part in open_ended)
+
+
+def test_the_prompt_and_schema_are_the_same_for_every_case(staffed, server):
+    depot = staffed()
+    depot.scan(*NOBODY_HOME)
+    depot.scan("DAMAGED", "Soaked through and leaking", "S2", package_type="FRAGILE")
+    for task in ("resolution", "critic"):
+        first, second = server.asked(task)
+        assert (first.instructions, first.schema) == (second.instructions, second.schema)
 
 
 def test_cached_tokens_have_their_own_price():

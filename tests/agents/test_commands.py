@@ -41,18 +41,18 @@ def run(tmp_path):
 def test_run_decides_with_the_models_and_explain_shows_each_step(server, run):
     reasoning = "It is [bold]wet\x1b[2J through."
     server.script(
-        "resolution", Says(resolved("REPLACE", "damage:severe", clauses=["R12"], reasoning=reasoning), usage=(640, 52))
+        "resolution", Says(resolved("REPLACE", "severe_damage", clause="R12", reasoning=reasoning), usage=(640, 52))
     )
     (_, record), _ = run()
     assert (record["resolution"], record["decided_by"]) == ("REPLACE", "model")
     assert "n update" in record["message"]
 
     told = " ".join(parceldesk("explain", "S1", "--db", "desk.db").stdout.split())
-    assert 'Step resolution: proposed (facts=["damage:severe"]' in told
+    assert 'Step resolution: proposed (reasons=["severe_damage"]' in told
     assert "[cheap, prompt " in told
     assert "640+52 tokens, cost 0.000000" in told
     assert "It is [bold]wet\ufffd[2J through." in told
-    assert 'Step critic: accept (resolution="REPLACE", clauses=["R12"]) [strong, prompt ' in told
+    assert 'Step critic: accept (resolution="REPLACE", clause="R12") [strong, prompt ' in told
     assert parceldesk("rebuild", "--db", "desk.db").returncode == 0
     assert len(server.requests) == 4
 
@@ -85,7 +85,7 @@ def _at_random(seed, policy):
         answer = anything(request.schema, random, texts)
         # Left to chance alone, hardly a case would get past the checkpoint and the critic to the guards behind them.
         if request.task == "resolution" and random.random() < 0.8:
-            answer["clauses"] = list(request.data["clauses"])[:1]
+            answer["clause"] = next(iter(request.data["clauses"]))
         if request.task == "critic" and random.random() < 0.6:
             answer["verdict"] = "accept"
         return answer

@@ -12,8 +12,9 @@ from scripts.services import free_port
 from tests.agents.cases import LEAKING, NOBODY_HOME, actions, decided, message, verdicts
 from tests.fakes.agents import reads, resolved, sensible
 from tests.fakes.openai import Raw, Says, Stall, Status
+from tests.fakes.stalling import ENDLESS_HEADERS, Stalling
 
-REPLACE = resolved("REPLACE", "damage:severe", clauses=["R12"])
+REPLACE = resolved("REPLACE", "severe_damage", clause="R12")
 HALF = json.dumps(REPLACE)[:-20]
 METHODS = ["json_schema", "function_calling", "json_mode"]
 
@@ -82,6 +83,19 @@ def test_a_server_that_never_finishes_is_timed_out(staffed, server, trickles):
     assert _falls_back(staffed(model_timeout=0.3, model_retries=0)) == ["timeout"]
 
 
+def test_a_server_that_drips_its_headers_is_timed_out(staffed, monkeypatch):
+    with Stalling(ENDLESS_HEADERS) as dripping:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://{dripping.address}/v1")
+        assert _falls_back(staffed(model_timeout=0.5, model_retries=0)) == ["timeout"]
+
+
+def test_the_deadline_holds_for_a_call_that_follows_an_answered_one(staffed, server):
+    server.script("critic", Stall(trickles=True))
+    decision = decided(staffed(model_timeout=3, model_retries=0), *NOBODY_HOME)
+    called = [(move.step, move.verdict) for move in decision.trajectory if move.model]
+    assert called == [("resolution", "proposed"), ("critic", "timeout")]
+
+
 def test_a_server_that_is_not_there_loses_no_case(staffed, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{free_port()}/v1")
     assert _falls_back(staffed(model_retries=0)) == ["server_error"]
@@ -111,7 +125,7 @@ def test_json_in_a_code_fence_needs_no_repair(staffed, server):
 
 
 def test_a_reading_that_no_critic_checked_is_neither_acted_on_nor_forgotten(staffed, server):
-    server.default = reads("refused:other")
+    server.default = reads("refused")
     server.script("critic", Status(500))
     decision = decided(staffed(), *NOBODY_HOME)
     assert (decision.decided_by, decision.plan.resolution) == ("fallback", "RESCHEDULE")

@@ -11,7 +11,7 @@ from tests.agents.cases import LEAKING, NOBODY_HOME, SCUFFED, actions, decided, 
 from tests.fakes.agents import reads, resolved, sensible
 from tests.fakes.openai import Status
 
-CRUSHED, AS_READ = reads("damage:moderate"), reads("damage:minor")
+CRUSHED, AS_READ = reads("moderate_damage"), reads("minor_damage")
 
 
 def test_where_model_and_readers_differ_five_answers_are_sampled_at_once_and_not_at_temperature_0(staffed, server):
@@ -36,13 +36,13 @@ def test_samples_that_do_not_bear_the_model_out_make_a_work_order(staffed, serve
 
 
 def test_a_difference_that_changes_no_outcome_costs_no_samples(staffed, server):
-    server.default = reads("address:unit_missing")
+    server.default = reads("unit_missing")
     decision = decided(staffed(), "ADDRESS_ISSUE", "Cannot find this address")
     assert (decision.facts.address, server.asked("uncertainty")) == ("unit_missing", [])
 
 
 def test_a_model_that_is_unsure_of_itself_is_sampled(staffed, server):
-    server.script("resolution", resolved("RESCHEDULE", "nobody_home", confidence="low"))
+    server.script("resolution", resolved("RESCHEDULE", "nobody_home", sure=False))
     staffed(model_samples=3).scan(*NOBODY_HOME)
     assert len(server.asked("uncertainty")) == 3
 
@@ -58,7 +58,7 @@ def test_a_resolution_that_its_own_facts_do_not_give_is_a_disagreement(staffed, 
 
 
 def test_agents_that_agree_on_a_full_locker_are_vetoed(staffed, server):
-    server.script("resolution", resolved("REROUTE_TO_LOCKER", "nobody_home", clauses=["R3"]))
+    server.script("resolution", resolved("REROUTE_TO_LOCKER", "nobody_home", clause="R3"))
     depot = staffed()
     depot.locker(capacity_status="FULL")
     decision = decided(depot, *NOBODY_HOME, attempt_number=3)
@@ -80,8 +80,8 @@ def test_a_parcel_that_the_readers_found_leaking_is_not_delivered_on_a_models_wo
     ("scan", "reading", "trigger"),
     [
         (("ATTEMPTED", "Aggressive dog loose in the yard, it lunged at me"), reads("nobody_home"), "safety"),
-        (("ADDRESS_ISSUE", "It is a vacant lot, nothing here but weeds"), reads("address:not_found"), "possible_fraud"),
-        (("EXCEPTION", "Parcel is lost, not on the van or in the depot"), reads("delayed", hours=1), "lost"),
+        (("ADDRESS_ISSUE", "It is a vacant lot, nothing here but weeds"), reads("address_not_found"), "possible_fraud"),
+        (("EXCEPTION", "Parcel is lost, not on the van or in the depot"), reads("delay", hours=1), "lost"),
     ],
 )
 def test_a_model_cannot_drop_an_escalation(staffed, server, scan, reading, trigger):

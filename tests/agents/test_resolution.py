@@ -110,10 +110,10 @@ def test_reasoning_goes_to_the_audit_record_and_to_no_other_agent(staffed, serve
 @pytest.mark.parametrize(
     ("scan", "answer", "verdict"),
     [
-        (NOBODY_HOME, REDELIVER | {"clauses": ["R99"]}, "missing_clause"),
-        (NOBODY_HOME, REDELIVER | {"clauses": []}, "missing_clause"),
-        (("ATTEMPTED", ""), resolved("REPLACE", "damage:severe"), "contradiction"),
-        (("DELIVERED", "Box was soaked and torn open"), resolved("RESCHEDULE", "damage:severe"), "contradiction"),
+        (NOBODY_HOME, REDELIVER | {"clause": "R99"}, "missing_clause"),
+        (NOBODY_HOME, REDELIVER | {"clause": ""}, "missing_clause"),
+        (("ATTEMPTED", ""), resolved("REPLACE", "severe_damage"), "contradiction"),
+        (("DELIVERED", "Box was soaked and torn open"), resolved("RESCHEDULE", "severe_damage"), "contradiction"),
     ],
 )
 def test_an_answer_that_fails_the_checkpoint_is_sampled_again(staffed, server, scan, answer, verdict):
@@ -123,14 +123,14 @@ def test_an_answer_that_fails_the_checkpoint_is_sampled_again(staffed, server, s
 
 
 def test_an_answer_is_sampled_again_only_once(staffed, server):
-    server.script("resolution", REDELIVER | {"clauses": ["R99"]})
+    server.script("resolution", REDELIVER | {"clause": "R99"})
     decision = decided(staffed(), *NOBODY_HOME)
     assert [request.task for request in server.requests] == ["resolution", "resolution"]
     assert (decision.decided_by, decision.plan.resolution) == ("fallback", "RESCHEDULE")
 
 
 def test_a_grounded_revision_gets_a_second_round(staffed, server):
-    server.script("resolution", resolved("PROCEED", "damage:minor", clauses=["R9"]), sensible)
+    server.script("resolution", resolved("PROCEED", "minor_damage", clause="R9"), sensible)
     server.script("critic", review("revise", "REPLACE", "R12", "The note says it leaks."), sensible)
     decision = decided(staffed(), *LEAKING)
 
@@ -192,7 +192,7 @@ def test_a_disagreement_stands_without_its_arbiter(staffed, server):
 
 
 def test_a_model_that_reads_more_than_the_readers_is_shown_the_clause_and_followed(staffed, server):
-    server.default = reads("refused:other")
+    server.default = reads("refused")
     decision = decided(staffed(), *NOBODY_HOME)
 
     assert verdicts(decision, "checkpoint") == ["unseen_clause", "passed"]

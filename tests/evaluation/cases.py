@@ -2,7 +2,7 @@
 
 from evaluation.handled import Handled, Message
 from evaluation.judges.panel import judge
-from evaluation.scoring.labels import REQUIRED, read_labels
+from evaluation.scoring.labels import read_labels
 from evaluation.scoring.scorecard import LabelFile, Terms, score
 from playbook.loader import default_policy
 from playbook.vocabulary import Outcome, Status
@@ -43,8 +43,9 @@ def tampered(row, **changes):
 
 
 def label(resolution="N/A", escalate="NO", tone="N/A", exception="YES", **optional):
-    fields = dict(zip(REQUIRED, ("S1", exception, resolution, tone, escalate), strict=True))
-    return read_labels([(2, {"expected_person": "", **fields, **optional}, None)]).rows[0]
+    columns = ("shipment_id", "is_exception", "expected_resolution", "expected_tone", "should_escalate")
+    fields = dict(zip(columns, ("S1", exception, resolution, tone, escalate), strict=True))
+    return read_labels([(2, {"expected_person": "", **fields, **optional}, None)], default_policy()).rows[0]
 
 
 NO_EXCEPTION = label(exception="NO", escalate="N/A")

@@ -22,6 +22,7 @@ def test_a_day_is_scored_against_its_labels_which_are_left_as_they_were():
     card = evaluated()
     assert counts(card) == {
         "task_completion": (8, 9),
+        "reason_accuracy": (0, 0),
         "escalation_accuracy": (7, 7),
         "tone_accuracy": (6, 6),
         "tool_accuracy": (9, 9),
@@ -106,7 +107,7 @@ def test_labels_score_the_same_however_they_were_saved(form):
     [
         ([HEADER, *ROWS[1:]], "labels.csv line 3: shipment PD-1 has 2 label rows and 3 scan rows"),
         ([HEADER, ["PD-9", *ROWS[0][1:]]], "shipment PD-9 has no scan"),
-        ([row[:-1] for row in (HEADER, *ROWS)], "should_escalate"),
+        ([row[:1] for row in (HEADER, *ROWS)], "labels no scan"),
         ([HEADER], "labels.csv"),
     ],
 )

@@ -64,7 +64,7 @@ def test_no_judge_is_shown_a_note_that_carries_instructions(server):
 
 def test_a_bad_step_that_a_checkpoint_throws_out_is_recovered_and_paid_for(server, monkeypatch):
     monkeypatch.setenv("PARCELDESK_MODEL_PRICES", json.dumps(dict.fromkeys(("cheap", "strong"), PRICE)))
-    invented = resolved("REPLACE", clauses=["Z9"])
+    invented = resolved("REPLACE", clause="Z9")
     server.script(
         "resolution", lambda asked: sensible(asked) if "dropped" in asked.data else about("REFUSED", invented)(asked)
     )

@@ -21,7 +21,9 @@ class Says:
     content: object = ""
     finish_reason: str = "stop"
     refusal: str | None = None
-    usage: object = True  # True counts characters over 4; a pair is (in, out); None leaves it out
+    usage: object = (
+        True  # True counts characters over 4; or a pair (in, out), a whole dict, or None for none
+    )
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Stall:
 class Request:
     text: str
     headers: dict
+    path: str = ""
 
     def __post_init__(self):
         self.body = json.loads(self.text)
@@ -81,6 +84,8 @@ class FakeOpenAI:
         self.default, self.delay = default or Status(500), delay
         self.requests, self.other_paths, self.most_at_once = [], [], 0
         self.closing = Event()
+        self.cap_field = "max_completion_tokens"  # the only one that it obeys
+        self.path = "/v1/chat/completions"
         self._scripts, self._lock, self._at_once = {}, Lock(), 0
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.fake = self
@@ -111,7 +116,14 @@ class FakeOpenAI:
             reply = self._next(request.task)
             time.sleep(self.delay)
             reply = reply(request) if callable(reply) else reply
-        return Says(reply) if isinstance(reply, dict | str) else reply
+        reply = Says(reply) if isinstance(reply, dict | str) else reply
+        return self._capped(reply, request) if isinstance(reply, Says) else reply
+
+    def _capped(self, says, request):
+        cap = request.body.get(self.cap_field)
+        if cap is None or len(_text_of(says)) <= 4 * cap:
+            return says
+        return Says(_text_of(says)[: 4 * cap], "length")
 
     def _next(self, task):
         with self._lock:
@@ -145,11 +157,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         fake, body = self.server.fake, self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.path != "/v1/chat/completions":
+        if self.path.partition("?")[0] != fake.path:
             fake.other_paths.append(self.path)
             self._send(404 if self.path.endswith("completions") else 200, "{}")
             return
-        request = Request(body.decode(), {name.lower(): value for name, value in self.headers.items()})
+        request = Request(body.decode(), {name.lower(): value for name, value in self.headers.items()}, self.path)
         match fake.reply_to(request):
             case Says() as says:
                 self._send(200, json.dumps(_completion(request, says)))
@@ -183,15 +195,21 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b" " if trickles else b"")
 
 
+def _text_of(says):
+    return says.content if isinstance(says.content, str) else json.dumps(says.content)
+
+
 def _completion(request, says):
-    text = says.content if isinstance(says.content, str) else json.dumps(says.content)
+    text = _text_of(says)
     message = {"role": "assistant", "content": text, "refusal": says.refusal}
     if "tools" in request.body and text:
         call = {"id": "call_1", "type": "function", "function": {"name": request.task, "arguments": text}}
         message |= {"content": None, "tool_calls": [call]}
     choice = {"index": 0, "message": message, "finish_reason": says.finish_reason}
     completion = {"id": "chatcmpl-1", "object": "chat.completion", "created": 0, "model": request.model}
-    if says.usage:
+    if isinstance(says.usage, dict):
+        completion["usage"] = says.usage
+    elif says.usage:
         sent, got = (len(request.text) // 4, len(text) // 4) if says.usage is True else says.usage
         completion["usage"] = {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
     return completion | {"choices": [choice]}

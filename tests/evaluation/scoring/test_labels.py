@@ -1,14 +1,16 @@
 import pytest
 
-from evaluation.scoring.labels import REQUIRED, LabelError, by_scan_line, read_labels
+from evaluation.scoring.labels import LabelError, by_scan_line, read_labels
+from playbook.loader import default_policy
 from playbook.vocabulary import Oversight, Resolution, Tone
 from tests.evaluation.cases import label
 
+USUAL = "shipment_id,is_exception,expected_resolution,expected_tone,should_escalate"
 
-def labels(*rows):
-    return read_labels(
-        (line, dict(zip(REQUIRED, row.split(","), strict=True)), None) for line, row in enumerate(rows, 2)
-    )
+
+def labels(*rows, columns=USUAL):
+    fields = (dict(zip(columns.split(","), row.split(","), strict=True)) for row in rows)
+    return read_labels(((line, row, None) for line, row in enumerate(fields, 2)), default_policy())
 
 
 @pytest.mark.parametrize("yes", ["YES", "yes", " Yes ", "true", "TRUE", True, 1, "Y"])

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Asker:
+class OneOffCalls:
     provider: Provider
     model: Model
 
