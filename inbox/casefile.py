@@ -9,31 +9,27 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from inbox.decisions import DecisionShown, decisions_in
+from inbox.record import Line, Said, comments_in, timeline_of
 from ledger.core.log import Entry
 from ledger.core.store import Dossier, Ledger
+from ledger.privacy.access_details import Remembered, remembered_for
 from ledger.queries import precedents
 from ledger.queries.precedents import OtherCase, Precedents
-from playbook.vocabulary import Channel, Outcome
+from ledger.queries.search import parcels_of_order
+from playbook.reasons import NOT_RECEIVED
+from playbook.vocabulary import Channel, Outcome, Status
 from rules import events as e
 from rules.advice import Move, View
-from rules.cases.preview import Option, Preview, options, preview
-from rules.cases.state import Message
+from rules.cases.state import Message, Shipment
 from rules.cases.update import snapshot_of
 from rules.inputs import Locker
+from rules.instructions import Instruction
 from rules.messages.script import open_channels
+from rules.policy.local import local_policy
 from rules.policy.lockers import consider_lockers
 from rules.policy.plan import LockerVerdict
-from rules.timeline import tell
 
-MAX_TIMELINE = 300
-
-_MILESTONES = (e.Decided, e.WorkOrderRaised, e.WorkOrderClosed, e.ReplyReceived, e.Commented)
-
-
-class Said(NamedTuple):
-    at: datetime
-    by: str  # a person's name, or a scan's status
-    text: str | None  # None once erased
+MOST_OF_AN_ORDER = 50
 
 
 class Exchange(NamedTuple):
@@ -44,11 +40,10 @@ class Exchange(NamedTuple):
     message: Message | None = None
 
 
-class Line(NamedTuple):
-    at: datetime
-    headline: str
-    quote: str | None
-    is_milestone: bool
+def request_in(dossier: Dossier) -> Instruction | None:
+    """What the customer asked for, while it waits for a person and has not been erased."""
+    written = dossier.texts.get(dossier.state.requested_at or 0, {}).get("instruction")
+    return Instruction.model_validate_json(written) if written else None
 
 
 @dataclass
@@ -59,6 +54,7 @@ class CaseFile:
     def __post_init__(self) -> None:
         self.state, self.context, self.texts = self.dossier
         self.customer, self.case = self.context.customer, self.state.case
+        self.policy = local_policy(self.ledger.policy, self.state.parcel.merchant_id, self.context.depot)
 
     @cached_property
     def history(self) -> list[Entry]:
@@ -88,7 +84,7 @@ class CaseFile:
 
     @cached_property
     def reachable_by(self) -> list[Channel]:
-        return open_channels(self.customer, self.context.opted_out, self.ledger.policy)
+        return open_channels(self.customer, self.context.opted_out, self.policy)
 
     @cached_property
     def moves(self) -> list[tuple[Move, str | None]]:
@@ -123,22 +119,36 @@ class CaseFile:
         """As they stand now, which is what a ruling is checked against."""
         parcel = snapshot_of(self.state, self.context, self.context.now)
         by_id = {locker.locker_id: locker for locker in parcel.lockers}
-        return [(by_id[verdict.locker_id], verdict) for verdict in consider_lockers(parcel, self.ledger.policy)]
+        return [(by_id[verdict.locker_id], verdict) for verdict in consider_lockers(parcel, self.policy)]
 
     @cached_property
-    def options(self) -> list[Option]:
-        return options(self.state, self.context, self.ledger.policy)
+    def others_of_its_order(self) -> list[Shipment]:
+        parcel = self.state.parcel
+        if parcel.order_id is None:
+            return []
+        with self.ledger.reading() as connection:
+            ids = parcels_of_order(connection, parcel.order_id, parcel.merchant_id, parcel.customer_id)
+        others = [each for each in ids if each != self.state.shipment_id][:MOST_OF_AN_ORDER]
+        dossiers = self.ledger.dossiers(others, with_texts=False)
+        return [dossiers[each].state for each in others]
 
-    def option(self, key: str) -> Option | None:
-        return next((option for option in self.options if option.key == key), None)
+    @cached_property
+    def remembered(self) -> list[Remembered]:
+        """The customer's access details, at any address."""
+        if self.state.parcel.customer_id is None:
+            return []
+        with self.ledger.reading() as connection:
+            return remembered_for(connection, [self.state.parcel.customer_id])
 
-    def preview(self, option: Option, words: str | None = None) -> Preview:
-        return preview(self.state, self.context, self.ledger.policy, option, words)
-
-    def backers(self, option: Option) -> list[str]:
-        """The agents whose view this is."""
-        key = option.disposition and Option.overriding(option.disposition).key
-        return [view.agent for view, _ in self.views if Option.overriding(view.disposition).key == key]
+    @property
+    def delivery(self) -> Said | None:
+        """The scan that says it was delivered, where the case puts that in doubt."""
+        if not (self.case and (NOT_RECEIVED in self.case.facts.reasons or self.case.facts.misdelivered)):
+            return None
+        scans = (entry.event for entry in self.history if isinstance(entry.event, e.ScanRecorded))
+        deliveries = [scan for scan in scans if scan.status is Status.DELIVERED and scan.outcome is Outcome.ROUTINE]
+        last = max(deliveries, key=lambda scan: scan.at, default=None)
+        return last and Said(last.at, last.status, (last.texts or {}).get("note"))
 
     @property
     def exchanges(self) -> list[Exchange]:
@@ -146,8 +156,7 @@ class CaseFile:
 
     @property
     def comments(self) -> list[Said]:
-        events = (entry.event for entry in self.history)
-        return [Said(each.at, each.by, tell(each).quote) for each in events if isinstance(each, e.Commented)]
+        return comments_in(self.history)
 
     @cached_property
     def decisions(self) -> list[DecisionShown]:
@@ -157,8 +166,7 @@ class CaseFile:
 
     @cached_property
     def timeline(self) -> list[Line]:
-        """Newest first."""
-        return [self._line(entry) for entry in reversed(self.history[-MAX_TIMELINE:])]
+        return timeline_of(self.history, self.ledger.policy.calendar.timezone)
 
     @cached_property
     def other_cases(self) -> list[OtherCase]:
@@ -184,13 +192,6 @@ class CaseFile:
     @property
     def _of_this_case(self) -> list[e.Event]:
         return [entry.event for entry in self._entries_of_this_case]
-
-    def _line(self, entry: Entry) -> Line:
-        """A scan is dated as it was made, and the rest as it was logged."""
-        event = entry.event
-        at = event.at if isinstance(event, e.ScanRecorded) else entry.recorded_at
-        headline, quote = tell(event, self.ledger.policy.calendar.timezone)
-        return Line(at, headline, quote, isinstance(event, _MILESTONES))
 
     def _exchanges(self) -> Iterator[Exchange]:
         for _, recorded_at, event in self.history:

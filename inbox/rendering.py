@@ -69,6 +69,7 @@ def _words(ledger: Ledger) -> dict[str, Callable[..., Any]]:
         "time_left": wording.time_left,
         "moment": lambda at: wording.moment(at, policy.calendar.timezone, ledger.clock()),
         "day": sheets.day_in_words,
+        "weekday": timeline.day_in_words,
         "share": wording.share,
         "counted": wording.counted,
         "number": "{:,}".format,

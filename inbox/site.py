@@ -25,4 +25,5 @@ class Site:
     def templates(self) -> Environment:
         templates = templates_for(self.ledger)
         templates.globals["rehearsal"] = self.intake.mode is Mode.REHEARSAL
+        templates.globals["has_public_url"] = bool(self.public_url)
         return templates

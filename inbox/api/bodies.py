@@ -1,11 +1,13 @@
-"""Split a body into its rows, each as it was written, so that one bad row is rejected alone."""
+"""Read a body: as one model, or as rows that are each kept as written, so that a bad one is rejected alone."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
 
 from rules.normalise.limits import MAX_NESTING
 
@@ -22,6 +24,24 @@ async def _body(request: Request) -> bytes:
 
 # Not a declared model, which FastAPI would read and parse before it looked at the token.
 Body = Annotated[bytes, Depends(_body)]
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def takes(model: type[BaseModel]) -> dict[str, Any]:
+    """For the OpenAPI document of a route that reads its body with `read_model`."""
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": model.model_json_schema()}}}}
+
+
+def read_model(model: type[Model], body: bytes) -> Model:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        faults = error.errors(include_input=False)
+    if faults[0]["type"] == "json_invalid":
+        raise HTTPException(400, f"{faults[0]['msg']}.")
+    raise RequestValidationError(faults)
 
 
 def rows_in(body: bytes, kind: str) -> list[str]:

@@ -2,13 +2,13 @@
 
 from typing import Literal, Self
 
-from fastapi import HTTPException
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
+from inbox.api.instructions import Extras
 from inbox.api.paging import NO_NULS
 from playbook.vocabulary import Resolution
 from rules.commands import RuleOnWorkOrder
+from rules.instructions import Instruction
 from rules.messages.compose import MAX_EMAIL_LENGTH
 from rules.normalise.limits import MAX_ID_CHARS
 from rules.policy.plan import HOLD, Disposition
@@ -16,9 +16,7 @@ from rules.terms import Verdict
 from rules.work_orders.working import MAX_COMMENT_LENGTH
 
 
-class Ruling(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
+class Ruling(Extras):
     revision: int = Field(description="Of the work order, as you last read it.")
     verdict: Literal["approved", "overridden", "dismissed", "acknowledged"]
     resolution: Literal["RESCHEDULE", "REROUTE_TO_LOCKER", "REPLACE", "RETURN_TO_SENDER", "PROCEED"] | None = Field(
@@ -50,9 +48,19 @@ class Ruling(BaseModel):
             raise ValueError("A dismissal sends no message.")
         return self
 
-    def as_command(self, shipment_id: str, by: str) -> RuleOnWorkOrder:
-        verdict = Verdict(self.verdict)
-        return RuleOnWorkOrder(shipment_id, by, self.revision, verdict, self._course(), self.reason or "", self.message)
+    def as_command(self, shipment_id: str, by: str, recommended: Resolution | None) -> RuleOnWorkOrder:
+        verdict, reason = Verdict(self.verdict), self.reason or ""
+        instruction = self._instruction(self.resolution or recommended)
+        return RuleOnWorkOrder(
+            shipment_id, by, self.revision, verdict, self._course(), reason, self.message, instruction
+        )
+
+    def _instruction(self, resolution: str | None) -> Instruction | None:
+        instruction = Instruction.model_validate(self.model_dump(include=set(Extras.model_fields)))
+        if not instruction.asks_for:
+            return None
+        # With a replacement, an address is where that goes, and no request to deliver the parcel itself.
+        return instruction.but(replace=resolution == Resolution.REPLACE)
 
     def _course(self) -> Disposition | None:
         if self.resolution is None:
@@ -60,18 +68,3 @@ class Ruling(BaseModel):
         return (
             HOLD if self.hold else Disposition(resolution=Resolution(self.resolution), locker_id=self.locker_id or None)
         )
-
-
-TAKES_A_RULING = {
-    "requestBody": {"required": True, "content": {"application/json": {"schema": Ruling.model_json_schema()}}}
-}
-
-
-def read_ruling(body: bytes) -> Ruling:
-    try:
-        return Ruling.model_validate_json(body)
-    except ValidationError as error:
-        faults = error.errors(include_input=False)
-    if faults[0]["type"] == "json_invalid":
-        raise HTTPException(400, f"{faults[0]['msg']}.")
-    raise RequestValidationError(faults)

@@ -8,18 +8,20 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from inbox.api.access import TheLedger, needs
-from inbox.api.bodies import Body
+from inbox.api.bodies import Body, read_model, takes
 from inbox.api.decisions import Decision, find_decisions
 from inbox.api.filters import OfExceptions
 from inbox.api.paging import DEFAULT_LIMIT, UNKNOWN_AFTER, After, Id, Limit, Page, page_of
 from inbox.api.problems import Problem, problems
-from inbox.api.rulings import TAKES_A_RULING, read_ruling
+from inbox.api.rulings import Ruling
+from inbox.casefile import request_in
 from ledger.access.tokens import Token
 from ledger.core.bulk import Row
 from ledger.core.store import Ledger
 from ledger.queries.listings import order_row, order_rows
 from playbook.vocabulary import Priority, Resolution, Situation
 from rules.commands import RefusedError, RuleOnWorkOrder, StaleError
+from rules.instructions import Instruction
 from rules.terms import Verdict
 
 router = APIRouter(prefix="/work-orders", tags=["work orders"], responses=problems(403, 422))
@@ -57,6 +59,7 @@ class WorkOrder(BaseModel):
 
 class WorkOrderInFull(WorkOrder):
     decision: Decision | None = Field(description="The case's latest: the recommendation, or what was then decided.")
+    requested: Instruction | None = Field(description="What the customer asked for, where that waits for a person.")
 
 
 class Conflict(Problem):
@@ -92,24 +95,28 @@ def list_work_orders(
 @router.get("/{order_id}", dependencies=[needs("read")], responses=problems(404))
 def get_work_order(order_id: Id, ledger: TheLedger) -> WorkOrderInFull:
     row = _row(ledger, order_id)
-    case = ledger.shipment(row["shipment_id"]).case
+    dossier = ledger.dossiers([row["shipment_id"]])[row["shipment_id"]]
+    case = dossier.state.case
     latest = [case.decision.decision_id] if case and case.decision and case.case_id == row["case_id"] else []
-    return WorkOrderInFull(**_fields(row, ledger.clock()), decision=next(iter(find_decisions(ledger, latest)), None))
+    decision = next(iter(find_decisions(ledger, latest)), None)
+    requested = None if row["closed_at"] else request_in(dossier)
+    return WorkOrderInFull(**_fields(row, ledger.clock()), decision=decision, requested=requested)
 
 
 @router.post(
     "/{order_id}/decision",
     response_model=WorkOrderInFull,
     responses=problems(400, 404, 413) | _CONFLICT,
-    openapi_extra=TAKES_A_RULING,
+    openapi_extra=takes(Ruling),
 )
 def decide_work_order(
     token: Annotated[Token, needs("decide")], order_id: Id, body: Body, ledger: TheLedger
 ) -> WorkOrderInFull | JSONResponse:
     """The ruling is logged under the token's name, and releases the action and the message."""
-    ruling, row = read_ruling(body), _row(ledger, order_id)
+    ruling, row = read_model(Ruling, body), _row(ledger, order_id)
+    recommended = row["recommended"] if row["blocking"] else None
     try:
-        _rule(ledger, row, ruling.as_command(row["shipment_id"], token.name))
+        _rule(ledger, row, ruling.as_command(row["shipment_id"], token.name, recommended))
     except StaleError as error:
         conflict = Conflict(detail=str(error), work_order=get_work_order(order_id, ledger))
         return JSONResponse(conflict.model_dump(mode="json"), 409)

@@ -36,7 +36,7 @@ function restore(form, fields) {
   for (const [name, { value }] of Object.entries(fields)) {
     const field = form.elements[name];
     if (!field) continue;
-    if (field.type === "checkbox") field.checked = Boolean(value);
+    if (field.type === "checkbox") field.checked = value === field.value;
     else field.value = value;
     if (value) reveal(field);
     field.dispatchEvent(new Event("input", { bubbles: true }));

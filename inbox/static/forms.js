@@ -30,3 +30,17 @@ document.addEventListener("input", ({ target }) => {
 // A page that answers a form takes its ordinary address, so that Back and a reload do not send the form again.
 const { address } = document.body.dataset;
 if (address) history.replaceState(null, "", address + location.hash);
+
+// Enter in a one-line field would confirm a ruling whose other fields are still to be filled in.
+document.addEventListener("keydown", (event) => {
+  const isPlainEnter = event.key === "Enter" && !event.ctrlKey && !event.metaKey;
+  if (isPlainEnter && event.target.matches("[data-confirmed-by-key] input")) event.preventDefault();
+});
+
+// A message that nobody has edited follows its preview, so that an edit starts from the right day.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const { message, drafted, shown } = target.closest("form")?.elements ?? {};
+  if (!target.matches(".preview") || !drafted || message.value !== drafted.value) return;
+  drafted.value = shown.dataset.text;
+  message.value = drafted.value;
+});

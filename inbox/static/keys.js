@@ -33,7 +33,7 @@ function press(element) {
   const panel = element.parentElement;
   panel.open = true;
   // Never a ruling's button, which a stray space would press.
-  const wanted = panel.matches(".menu") ? "button" : "[required], :scope > textarea";
+  const wanted = panel.matches(".menu") ? "button" : "[required], :scope > textarea, :scope > form > .fields input";
   (panel.querySelector(wanted) ?? element).focus();
 }
 

@@ -1,6 +1,10 @@
-"""What a person may do with a work order, and what each would bring about. Nothing here changes anything."""
+"""What a person may do with a work order, and what a ruling or an instruction would bring about.
+
+Nothing here changes anything.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from playbook.schema import Policy
@@ -11,14 +15,16 @@ from rules.cases.decide import decide
 from rules.cases.deciding import redirecting_decision
 from rules.cases.rulings import vetoes_on_dismissal
 from rules.cases.state import Shipment
-from rules.cases.update import CaseUpdate, snapshot_of
-from rules.commands import Context, RefusedError, RuleOnWorkOrder
+from rules.cases.update import CaseUpdate
+from rules.commands import Context, GiveInstruction, RefusedError, RuleOnWorkOrder
 from rules.facts import Damage
 from rules.policy.lockers import consider_lockers
 from rules.policy.plan import HOLD, REDELIVER, Disposition
 from rules.terms import Verdict
 
 LOCKERS_OFFERED = 3
+
+Previewed = RuleOnWorkOrder | GiveInstruction
 
 
 class Option(NamedTuple):
@@ -43,15 +49,11 @@ class Option(NamedTuple):
 
 
 class Preview(NamedTuple):
-    option: Option
     vetoes: tuple[Veto, ...] = ()
     refusal: str | None = None  # why it cannot be done at all
+    objection: str | None = None  # why it cannot be done without a reason
     actions: tuple[e.ActionRequested, ...] = ()
     message: e.MessageDrafted | None = None
-
-    @property
-    def needs_reason(self) -> bool:
-        return self.option.verdict is Verdict.OVERRIDDEN or bool(self.vetoes)
 
     @property
     def text(self) -> str:
@@ -76,22 +78,40 @@ def options(state: Shipment, context: Context, policy: Policy) -> list[Option]:
     return [agreement, *others.values(), *([Option(Verdict.DISMISSED)] if case else [])]
 
 
-def preview(state: Shipment, context: Context, policy: Policy, option: Option, words: str | None = None) -> Preview:
-    """The ruling is really decided, on a copy, so what is shown cannot differ from what is done."""
+def preview(state: Shipment, context: Context, policy: Policy, command: Previewed) -> Preview:
+    """The command is really decided, on a copy, so what is shown cannot differ from what is done."""
     update = CaseUpdate(state, context, policy, context.now)
-    vetoes = vetoes_on_dismissal(update) if option.verdict is Verdict.DISMISSED else ()
-    if option.disposition:
-        vetoes = redirecting_decision(update, option.disposition, DecidedBy.PERSON).vetoes_overridden
-    ruling = RuleOnWorkOrder(
-        state.shipment_id, "preview", state.revision, option.verdict, option.disposition, "preview", words
-    )
     try:
-        events = decide(state, ruling, context, policy)
+        events = decide(state, replace(command, reason="any"), context, policy)
     except RefusedError as error:
-        return Preview(option, vetoes, str(error))
+        return Preview(_vetoes_on(update, command), refusal=str(error))
+    overridden = [veto for event in events if isinstance(event, e.Decided) for veto in event.vetoes_overridden]
     actions = tuple(event for event in events if isinstance(event, e.ActionRequested))
-    message = next((event for event in events if isinstance(event, e.MessageDrafted)), None)
-    return Preview(option, vetoes, None, actions, message)
+    return Preview(
+        vetoes=tuple(overridden) or _vetoes_on(update, command),
+        objection=_objection_to(update, command),
+        actions=actions,
+        message=next((event for event in events if isinstance(event, e.MessageDrafted)), None),
+    )
+
+
+def _vetoes_on(update: CaseUpdate, command: Previewed) -> tuple[Veto, ...]:
+    """Those that no decision records, as the ruling is refused or sets no course."""
+    if not isinstance(command, RuleOnWorkOrder) or command.instruction:
+        return ()
+    if command.verdict is Verdict.DISMISSED:
+        return vetoes_on_dismissal(update)
+    if command.disposition and update.state.case:
+        return redirecting_decision(update, command.disposition, DecidedBy.PERSON).vetoes_overridden
+    return ()
+
+
+def _objection_to(update: CaseUpdate, command: Previewed) -> str | None:
+    try:
+        decide(update.state, replace(command, reason=""), update.context, update.house_policy)
+    except RefusedError as error:
+        return str(error)
+    return None
 
 
 def _dispositions(state: Shipment, decision: e.Decided, context: Context, policy: Policy) -> Iterator[Disposition]:
@@ -105,7 +125,8 @@ def _dispositions(state: Shipment, decision: e.Decided, context: Context, policy
     yield HOLD
     if decision.plan.silence:
         yield HOLD.but(steps=(Step.HOLD_AT_DEPOT, Step.ASK_CUSTOMER))
-    verdicts = consider_lockers(snapshot_of(state, context, context.now), policy)
+    update = CaseUpdate(state, context, policy, context.now)
+    verdicts = consider_lockers(update.snapshot(), update.policy)
     eligible = [verdict.locker_id for verdict in verdicts if verdict.eligible][:LOCKERS_OFFERED]
     yield from (Disposition(resolution=Resolution.REROUTE_TO_LOCKER, locker_id=each) for each in eligible)
     yield Disposition(resolution=Resolution.REPLACE, steps=(Step.TRACE,) if facts.lost or facts.misdelivered else ())

@@ -1,5 +1,6 @@
 """People at the desk, without a browser: they read a page and send its forms back as they find them."""
 
+import re
 from html.parser import HTMLParser
 
 from starlette.testclient import TestClient
@@ -19,6 +20,11 @@ def login_link(depot, name="maya", role=Role.OPERATOR):
 
 def add_user(depot, name="maya"):
     Logins(depot.ledger).add(name, Role.OPERATOR, PASSWORD)
+
+
+def without_link(text):
+    """The link to the customer's page is added as a message is sent."""
+    return re.sub(r" https://\S+", "", text)
 
 
 class Page(HTMLParser):
@@ -41,7 +47,7 @@ class Page(HTMLParser):
         elif given.get("class") == "open":
             self.listed.append(given["href"].removeprefix("/shipment?id=").partition("&")[0])
         elif given.get("type") == "checkbox":
-            self.ticks += [given["value"]] if given.get("name") == "chosen" else []
+            self.ticks += [given["value"]] if given.get("name") in ("chosen", "also") else []
         elif tag == "input":
             self.forms[-1][1][given["name"]] = given.get("value", "")
 
@@ -72,6 +78,15 @@ class Visitor:
 
     def rule(self, page, option, **typed):
         return self.post("/shipment/rule", page.form("/shipment/rule", option=option), **typed)
+
+    def instruct(self, option, shipment_id="S1", **typed):
+        """Without scripts, a form with fields is sent twice: to see what it would do, and to confirm that."""
+        page = self.post(
+            "/shipment/instruct", self.case(shipment_id).form("/shipment/instruct", option=option), **typed
+        )
+        if "Nothing has been done yet" in page.text:
+            return self.post("/shipment/instruct", page.form("/shipment/instruct", option=option), **typed)
+        return page
 
     def log_in(self, name="maya", password=PASSWORD, **query):
         return self.submit(self.get("/login", **query), "/login", name=name, password=password)

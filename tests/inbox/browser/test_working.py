@@ -5,7 +5,7 @@ from ledger.access.accounts import Role
 from rules.commands import Comment, TakeReply
 from rules.events import WorkOrderClosed
 from rules.terms import ReplyKind
-from tests.inbox.staff import PASSWORD, snow_in
+from tests.inbox.staff import PASSWORD, snow_in, without_link
 
 MARKUP = '<img src=x class=planted onerror="alert(1)"></textarea>'
 
@@ -40,7 +40,7 @@ def test_an_overridden_disagreement_reaches_the_customer_as_a_text(disputing_age
     option.get_by_role("button", name="Override").click()
     expect(page.get_by_text("S1 was overridden: Replace.")).to_be_attached()
     depot.work()
-    assert twilio.bodies == [as_sent]
+    assert list(map(without_link, twilio.bodies)) == [as_sent]
     assert [(each.by, each.verdict) for each in depot.events(WorkOrderClosed)] == [("maya", "overridden")]
 
 

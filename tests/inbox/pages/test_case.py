@@ -7,7 +7,7 @@ from playbook.vocabulary import Veto
 from rules.commands import ReferToPerson
 from rules.events import ActionRequested, MessageDrafted, WorkOrderClosed
 from rules.policy.escalation import FEED_SILENT
-from tests.inbox.staff import Page, at_the_desk
+from tests.inbox.staff import Page, at_the_desk, without_link
 
 
 def asked_of_dispatch(depot):
@@ -54,7 +54,7 @@ def test_approving_releases_the_action_and_the_very_message_that_was_shown(twili
     assert twilio.bodies == []
     assert "S1 was approved: Replace." in maya.rule(page, "approved").text
     depot.work()
-    assert twilio.bodies == [page.form("/shipment/rule", option="approved")["drafted"]]
+    assert list(map(without_link, twilio.bodies)) == [page.form("/shipment/rule", option="approved")["drafted"]]
     assert asked_of_dispatch(depot) == ["replace"]
     assert [closed.by for closed in depot.events(WorkOrderClosed)] == ["maya"]
     maya.client.post(**twilio.receipt("delivered").request)
