@@ -10,7 +10,7 @@ from fastapi import APIRouter, Form, Header
 from fastapi.responses import FileResponse, RedirectResponse, Response
 
 from inbox.choice import pages
-from inbox.choice.answers import GO_BACK, SEND_BACK, Answer, commands_for, parcels_meant_by
+from inbox.choice.answers import GO_BACK, SEND_BACK, Answer, commands_for, parcels_meant_by, still_to_come
 from inbox.choice.links import PATH, Links
 from ledger.core.database import StoreError
 from ledger.core.store import Dossier, Ledger
@@ -79,7 +79,7 @@ class _CustomersPage:
             return pages.confirm_return(parcels, policy, answer)
         if answer.choice == GO_BACK:
             return pages.choices(parcels, policy, answer)
-        if self._answers_today(parcels[0]) >= MOST_ANSWERS:
+        if self._answers_today(still_to_come(parcels)[0]) >= MOST_ANSWERS:
             return pages.choices(parcels, policy, answer, fault="too_many", status=429)
         try:
             self._carry_out(answer, parcels)

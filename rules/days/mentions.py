@@ -30,6 +30,7 @@ class Form(StrEnum):
     COMING_WEEKDAY = "coming_weekday"
     NEXT_WEEKDAY = "next_weekday"
     WEEKDAY_OF_NEXT_WEEK = "weekday_of_next_week"
+    NEXT_WEEK = "start_of_next_week"
     UNCLEAR = "unclear_day"
 
 
@@ -90,6 +91,8 @@ class _Mention:
                 # "Next Friday", said on a Tuesday, is this week's to some and next week's to others.
                 return self._coming() if self._coming() == self._next_week() else None
             case Form.WEEKDAY_OF_NEXT_WEEK:
+                return self._next_week()
+            case Form.NEXT_WEEK:
                 return self._next_week()
             case Form.UNCLEAR:
                 return None
