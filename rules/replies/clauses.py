@@ -6,6 +6,8 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from rules.languages.phrases import Phrases
+from rules.languages.words import joined
 from rules.messages.script import Promise
 from rules.replies.days import DAY_ROLES
 from rules.replies.offer import Offer
@@ -42,17 +44,20 @@ SAYS_NOTHING = DAY_ROLES | {
 _NOT_AT_THE_DOOR = FIXED_REQUESTS - OPTIONS - {Role.REDELIVER}
 _DESCRIBES = frozenset({Role.SCENE, Role.PLACE, Role.WHERE, Role.NUMBER, Role.DECLINED, Role.WILL_TAKE_IT})
 _BESIDE_AN_OPTION = FIXED_REQUESTS | {Role.FINE, Role.POLITE, Role.QUESTION_MARK, Role.OWN_NAME}
+_IN_A_REMARK = (SAYS_NOTHING | {Role.UNKNOWN, Role.EVERYDAY, Role.SCENE, Role.WHERE}) - DAY_ROLES - {Role.QUESTION_MARK}
 _MAY_ASK = DAY_ROLES | {Role.LINK, Role.FILLER, Role.FINE, Role.CORRECTION, Role.QUESTION_MARK}
 
 # The driver is handed these clauses as they were typed, so a few names and nouns in them need not be known.
-_MOST_UNKNOWN = 4
+_MOST_UNKNOWN = 5
 _MOST_UNKNOWN_IN_MORE = 3
+_MOST_UNKNOWN_IN_A_REMARK = 2
 _LEAST_SCENERY = 2  # words that make directions of a clause which no phrase fits
 
-# What can be a whole answer to our question. A code is not a number to call, and a unit is not a zip code.
+# What can be a whole answer to our question. A code is not a number to call, and a unit is not a zip code,
+# or a 1 or 2 that guesses at a menu.
 _BARE_ANSWERS = {
     Promise.ASK_ACCESS: re.compile(r"(?!911$)[#*]{0,2}(?=(\D*\d){3})\w{3,6}[#*]?"),
-    Promise.ASK_ADDRESS: re.compile(r"#?[a-z]{0,2}\d{1,4}[a-z]?"),
+    Promise.ASK_ADDRESS: re.compile(r"(?![12]$)#?[a-z]{0,2}\d{1,4}[a-z]?"),
 }
 
 
@@ -71,6 +76,16 @@ def clauses_of(parts: Sequence[Part], offer: Offer) -> list[Clause]:
             topic = Topic.MORE
         clauses.append(Clause(topic, each, _is_clear(each, topic)))
     return clauses
+
+
+def is_a_remark(clause: Clause, vocabulary: Phrases) -> bool:
+    """As in "I'm at a christening": a reason for a request, whose noun need not be known."""
+    roles = roles_in(clause.parts)
+    if clause.topic not in (Topic.NOTHING, Topic.MORE) or not roles <= _IN_A_REMARK:
+        return False
+    text = joined([word for part in clause.parts for word in part.words])
+    is_about_them = vocabulary.pattern("speaker").match(text) and not vocabulary.pattern("not_a_remark").search(text)
+    return bool(is_about_them) and _unknown_in(clause.parts) <= _MOST_UNKNOWN_IN_A_REMARK
 
 
 def _only_says_leave_it(parts: Sequence[Part]) -> bool:

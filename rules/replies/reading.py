@@ -11,7 +11,7 @@ from rules.languages.phrases import languages, phrases
 from rules.languages.words import as_typed, joined, split_words
 from rules.messages.script import Choice, Promise
 from rules.replies.automatic import is_automatic
-from rules.replies.clauses import FIXED_REQUESTS, Clause, Topic, clauses_of
+from rules.replies.clauses import FIXED_REQUESTS, FOR_THE_DRIVER, Clause, Topic, clauses_of, is_a_remark
 from rules.replies.days import day_asked
 from rules.replies.fields import address_in, adds_to, corrected, texts_for_the_driver
 from rules.replies.offer import Offer
@@ -22,6 +22,7 @@ LONGEST_PLAIN_REPLY = 320  # two segments
 _MOST_WORDS_READ = 90
 _SURELY_STILL_HELD = timedelta(days=5)
 
+_REQUESTS = FOR_THE_DRIVER | {Topic.FIXED}
 _DIGITS = {Role.OPTION_ONE: 1, Role.OPTION_TWO: 2}
 _CHOICES = {
     Role.REDELIVER: Choice.REDELIVER,
@@ -96,7 +97,7 @@ class _Reply:
         words = mark_days(words, offer.today, language)
         self._text = joined(words)
         self._words = without_courtesies(words, self._vocabulary)
-        parts = with_own_address(list(parts_of(self._words, language)), offer)
+        parts = with_own_address([_as_read(part, offer) for part in parts_of(self._words, language)], offer)
         self.unknown_words = sum(part.role is Role.UNKNOWN for part in parts)
         self._parts = without_signature(with_own_name(parts, offer), self._typed)
         self._roles = roles_in(self._parts) - {Role.BREAK, Role.OWN_NAME}
@@ -156,6 +157,9 @@ class _Reply:
         return next((role for role in offered if _CHOICES[role].digit == _DIGITS.get(part.role)), part.role)
 
     def _is_all_clear(self, clauses: Sequence[Clause], at_the_door: Instruction) -> bool:
+        is_firm = Role.DAY_WANTED in self._roles or any(clause.topic in _REQUESTS for clause in clauses)
+        if is_firm:
+            clauses = [clause for clause in clauses if not is_a_remark(clause, self._vocabulary)]
         if self._is_long or not all(clause.is_clear for clause in clauses):
             return False
         may_be_left = bool(at_the_door.safe_place or at_the_door.neighbour)
@@ -173,6 +177,13 @@ class _Reply:
         if self._offer.asks or not self._roles <= {Role.FINE, Role.DAY_EXPECTED}:
             return False
         return self.says("thanks") or (bool(self._roles) and len(self._offer.choices) <= 1)
+
+
+def _as_read(part: Part, offer: Offer) -> Part:
+    """Where we asked for details and gave no menu, "two" and "#2" are numbers."""
+    if part.role in _DIGITS and offer.asks_for_details and not offer.choices:
+        return Part(Role.NUMBER, part.words)
+    return part
 
 
 def _combined(requests: set[Role], at_the_door: Instruction, offer: Offer) -> Instruction | None:
