@@ -14,6 +14,7 @@ from faust.types import TP, ConsumerMessage, Message
 from streams.kafka import driver
 
 CHUNK_RECORDS = 500
+_WHILE_HELD_SECONDS = 0.01
 
 
 class Chunk(NamedTuple):
@@ -29,7 +30,7 @@ class ChunkMessage(ConsumerMessage):
 
 
 class App(driver.App):
-    buffered_messages = 16
+    buffered_messages = 64
 
     def _new_transport(self) -> stock.Transport:
         return _Transport(self.conf.broker_consumer, self)
@@ -98,6 +99,12 @@ class _Consumer(driver.Consumer):
             if message.chunk.start <= reached:
                 self._stored_to[message.tp] = max(reached, message.chunk.end)
         return super().ack(message)
+
+    async def _getmany(self, active_partitions: set[TP] | None, timeout: float) -> Any:
+        """Faust leaves a busy partition out while its buffer is full, and would then wait a second on the idle ones."""
+        if self._buffered_partitions:
+            timeout = _WHILE_HELD_SECONDS
+        return await super()._getmany(active_partitions, timeout)
 
     def _new_offset(self, tp: TP) -> int | None:
         self._acked[tp].clear()
