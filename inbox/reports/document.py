@@ -18,7 +18,7 @@ class Figures(BaseModel):
     interval: str = Field(description="day, week or month.")
     over_time: dict[date, dict[str, float | None]] = Field(description="By the first day of each interval.")
     by: dict[str, dict[str, dict[str, float | None]]] = Field(
-        description="By reason, merchant, depot, carrier and driver, then by value. What has none is under \"\"."
+        description='By reason, merchant, depot, carrier and driver, then by value. What has none is under "".'
     )
 
     @classmethod

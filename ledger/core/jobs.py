@@ -25,6 +25,7 @@ class Claim(NamedTuple):
     due_at: datetime
     attempts: int  # this one included
     token: str
+    in_doubt: bool = False  # an earlier try may have taken effect
 
 
 class Depth(NamedTuple):
@@ -82,8 +83,11 @@ def finish(connection: Connection, claims: Collection[Claim]) -> None:
 
 
 def postpone(connection: Connection, claim: Claim, until: datetime, counts_as_failure: bool) -> None:
+    """The claim's `in_doubt` is kept for the next try."""
     attempts = claim.attempts if counts_as_failure else claim.attempts - 1
-    postponed = update(jobs).values(due_at=until, leased_until=None, token=None, attempts=attempts)
+    postponed = update(jobs).values(
+        due_at=until, leased_until=None, token=None, attempts=attempts, in_doubt=claim.in_doubt
+    )
     connection.execute(postponed.where(_still_held(connection, [claim])))
 
 
@@ -130,10 +134,12 @@ def _lease(connection: Connection, claimable: Select[Any], until: datetime, **va
     ids = connection.scalars(claimable, values).all()
     if not ids:
         return []
+    was_abandoned = jobs.c.token.is_not(None)
     leased = (
         update(jobs)
         .where(among(connection, jobs.c.job_id, ids))
         .values(leased_until=until, token=secrets.token_hex(8), attempts=jobs.c.attempts + 1)
+        .values(in_doubt=jobs.c.in_doubt | was_abandoned)
         .returning(*(jobs.c[field] for field in Claim._fields))
     )
     claims = {row.job_id: Claim(row.job_id, JobKind(row.kind), *row[2:]) for row in connection.execute(leased)}

@@ -24,6 +24,21 @@ MOST_OPEN_PARCELS = 20  # a text from a mail room goes to its newest
 _ENDED = (Status.DELIVERED, Status.RETURNED)
 
 
+class Merchants(NamedTuple):
+    """Whose parcels a text can be about, by the number that it was sent to."""
+
+    listed: tuple[str, ...] = ()
+    are_left_out: bool = True  # so it is all the others, and parcels with no merchant
+
+    def include(self, merchant_id: ColumnElement[Any]) -> ColumnElement[bool]:
+        if self.are_left_out:
+            return merchant_id.is_(None) | merchant_id.not_in(self.listed)
+        return merchant_id.in_(self.listed)
+
+
+ANY_MERCHANT = Merchants()
+
+
 class InboundText(NamedTuple):
     reply_id: str
     phone_digest: str
@@ -31,6 +46,7 @@ class InboundText(NamedTuple):
     phone: str
     text: str
     asked_which: list[str]
+    merchants: Merchants = ANY_MERCHANT
 
 
 def stranger_stream(phone_digest: str) -> str:
@@ -47,8 +63,9 @@ def note_arrival(transaction: Transaction, reply_id: str, phone: str) -> bool:
     return connection.scalar(added) is not None
 
 
-def keep_to_read(transaction: Transaction, reply_id: str, phone: str, text: str) -> None:
-    transaction.connection.execute(update(inbound_texts).where(_is(reply_id)).values(phone=phone, text=text))
+def keep_to_read(transaction: Transaction, reply_id: str, phone: str, text: str, merchants: Merchants) -> None:
+    kept = update(inbound_texts).values(phone=phone, text=text, merchants=_as_stored(merchants))
+    transaction.connection.execute(kept.where(_is(reply_id)))
     job = Job(JobKind.READ_TEXT, reply_id, Priority.P1)
     enqueue(transaction.connection, [job_row(job, f"{DESK}{reply_id}", 0, transaction.now)])
 
@@ -57,10 +74,11 @@ def unread_text(connection: Connection, reply_id: str) -> InboundText | None:
     return _as_text(connection.execute(select(inbound_texts).where(_is(reply_id), _UNREAD)).first())
 
 
-def awaiting_which(connection: Connection, phone_digest: str) -> InboundText | None:
+def awaiting_which(connection: Connection, phone_digest: str, merchants: Merchants) -> InboundText | None:
     """The text that this phone has been asked about, if any."""
     asked = (inbound_texts.c.phone_digest == phone_digest) & inbound_texts.c.asked_which.is_not(None)
-    return _as_text(connection.execute(select(inbound_texts).where(asked, _UNREAD)).first())
+    same_number = inbound_texts.c.merchants == _as_stored(merchants)
+    return _as_text(connection.execute(select(inbound_texts).where(asked, same_number, _UNREAD)).first())
 
 
 def note_question(connection: Connection, reply_id: str, shipment_ids: Sequence[str]) -> None:
@@ -81,23 +99,26 @@ def forget_texts_before(connection: Connection, moment: datetime) -> None:
     _blank(connection, inbound_texts.c.recorded_at < moment)
 
 
-def parcels_of(connection: Connection, phone_digest: str) -> list[str]:
+def parcels_of(connection: Connection, phone_digest: str, merchants: Merchants) -> list[str]:
     """Those with an open case, newest first; or else those on their way; or else the last that ended."""
     with_a_case = (
         select(cases.c.shipment_id)
+        .join(shipments, shipments.c.shipment_id == cases.c.shipment_id)
         .where(cases.c.customer_id.in_(_owners(phone_digest)), cases.c.closed_at.is_(None))
+        .where(merchants.include(shipments.c.merchant_id))
         .order_by(cases.c.opened_at.desc(), cases.c.shipment_id)
     )
     if still_open := connection.scalars(with_a_case.limit(MOST_OPEN_PARCELS)).all():
         return list(dict.fromkeys(still_open))
-    latest = _latest_parcels(connection, phone_digest)
+    latest = _latest_parcels(connection, phone_digest, merchants.include(shipments.c.merchant_id))
     on_their_way = [shipment_id for shipment_id, status in latest.items() if status not in _ENDED]
     return on_their_way or list(latest)[:1]
 
 
-def delivered_to(connection: Connection, phone_digest: str) -> list[str]:
+def delivered_to(connection: Connection, phone_digest: str, merchants: Merchants) -> list[str]:
     """The last delivered comes first."""
-    return list(_latest_parcels(connection, phone_digest, shipments.c.status == Status.DELIVERED))
+    theirs = merchants.include(shipments.c.merchant_id)
+    return list(_latest_parcels(connection, phone_digest, theirs, shipments.c.status == Status.DELIVERED))
 
 
 def messages_before(connection: Connection, text: InboundText) -> set[str]:
@@ -155,4 +176,12 @@ def _as_text(row: Row[*tuple[Any, ...]] | None) -> InboundText | None:
     if row is None:
         return None
     asked_which = from_json(row.asked_which or "[]")
-    return InboundText(row.reply_id, row.phone_digest, row.recorded_at, row.phone, row.text, asked_which)
+    merchants = ANY_MERCHANT
+    if row.merchants:
+        listed, are_left_out = from_json(row.merchants)
+        merchants = Merchants(tuple(listed), are_left_out)
+    return InboundText(row.reply_id, row.phone_digest, row.recorded_at, row.phone, row.text, asked_which, merchants)
+
+
+def _as_stored(merchants: Merchants) -> str | None:
+    return None if merchants == ANY_MERCHANT else to_json(merchants).decode()

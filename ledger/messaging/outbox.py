@@ -24,6 +24,9 @@ STOPPED = "sending_stopped"
 PAUSED = "paused:"  # and then a provider's name
 DOWN = "down:"
 
+MOST_IN_ONE_MESSAGE = 50
+
+_IS_COUNTED = sends.c.led_by.is_(None)  # a message about several parcels counts once
 _AN_ATTEMPT = re.compile(r"\w{1,64}\.\d{1,6}", re.ASCII)
 
 
@@ -31,6 +34,8 @@ class StartedSend(NamedTuple):
     shipment_id: str
     attempt: Attempt
     started_at: datetime
+    customer_id: str | None
+    led_by: str | None
 
 
 class Recipient(NamedTuple):
@@ -88,15 +93,16 @@ def standing(connection: Connection, recipient: Recipient, providers: Collection
 
 
 @contextmanager
-def one_sender_at_a_time(connection: Connection, shipment_id: str) -> Iterator[None]:
+def one_sender_at_a_time(connection: Connection, shipment_ids: Collection[str]) -> Iterator[None]:
     """Counts made in here stay true until the commit. The lock is the stop switch's, so no send starts after a stop."""
-    with locked(connection, shipments, [shipment_id]), locked(connection, switches, [STOPPED]):
+    with locked(connection, shipments, shipment_ids), locked(connection, switches, [STOPPED]):
         yield
 
 
 def has_room(connection: Connection, now: datetime, per_minute: int) -> bool:
     """Whether one more send may start."""
-    started = connection.scalar(select(func.count()).where(sends.c.started_at > now - timedelta(minutes=1))) or 0
+    recent = sends.c.started_at > now - timedelta(minutes=1)
+    started = connection.scalar(select(func.count()).where(recent, _IS_COUNTED)) or 0
     return started < per_minute and not is_held_back(connection, now)
 
 
@@ -105,15 +111,33 @@ def texts_since(connection: Connection, customer_id: str | None, since: datetime
     query = select(sends.c.answers).where(
         sends.c.customer_id == customer_id, sends.c.started_at >= since, sends.c.channel == Channel.SMS, ~sends.c.failed
     )
-    answers = connection.scalars(query).all()
+    answers = connection.scalars(query.where(_IS_COUNTED)).all()
     return answers.count(False), answers.count(True)
 
 
-def start_send(connection: Connection, state: Shipment, attempt: Attempt, channel: Channel, now: datetime) -> None:
-    row = {"message_id": attempt.message_id, "attempt": attempt.number, "channel": channel, "started_at": now}
-    whose = {"shipment_id": state.shipment_id, "customer_id": state.parcel.customer_id}
-    answers = state.messages[attempt.message_id].draft.answers
-    write(connection, sends, [{**row, **whose, "failed": False, "answers": answers}])
+def queued_in_group(connection: Connection, customer_id: str | None, group: str) -> dict[str, str]:
+    """Each message's id, by its shipment's."""
+    query = select(messages.c.shipment_id, messages.c.message_id).where(
+        messages.c.customer_id == customer_id, messages.c.group_key == group, messages.c.status == MessageStatus.QUEUED
+    )
+    return dict(connection.execute(query.order_by(messages.c.shipment_id).limit(MOST_IN_ONE_MESSAGE)).all())
+
+
+def start_send(
+    connection: Connection, state: Shipment, attempt: Attempt, channel: Channel, now: datetime, led_by: Attempt | None
+) -> None:
+    row = {
+        "message_id": attempt.message_id,
+        "attempt": attempt.number,
+        "shipment_id": state.shipment_id,
+        "customer_id": state.parcel.customer_id,
+        "channel": channel,
+        "started_at": now,
+        "failed": False,
+        "answers": state.messages[attempt.message_id].draft.answers,
+        "led_by": str(led_by) if led_by else None,
+    }
+    write(connection, sends, [row])
 
 
 def note_handover(connection: Connection, attempt: Attempt, handover: Handover) -> None:
@@ -126,14 +150,21 @@ def send_of(connection: Connection, attempt: Attempt) -> StartedSend | None:
     return _one(connection, _is(attempt))
 
 
+def sent_with(connection: Connection, send: StartedSend) -> dict[str, Attempt]:
+    """The other parcels' messages that went in this one, in order of shipment."""
+    query = select(sends).where(sends.c.customer_id == send.customer_id, sends.c.led_by == str(send.attempt))
+    rows = connection.execute(query.order_by(sends.c.shipment_id))
+    return {row.shipment_id: Attempt(row.message_id, row.attempt) for row in rows}
+
+
 def send_named(connection: Connection, attempt: str, provider_id: str | None) -> StartedSend | None:
     """By the provider's id; or by our own name for it, while the provider's is not yet known."""
-    if known := _one(connection, (sends.c.provider_id == provider_id) & sends.c.provider_id.is_not(None)):
+    if known := _one(connection, (sends.c.provider_id == provider_id) & sends.c.provider_id.is_not(None) & _IS_COUNTED):
         return known
     if not _AN_ATTEMPT.fullmatch(attempt):
         return None
     unclaimed = sends.c.provider_id.is_(None) | (sends.c.provider_id == provider_id)
-    return _one(connection, _is(Attempt.parse(attempt)) & unclaimed)
+    return _one(connection, _is(Attempt.parse(attempt)) & unclaimed & _IS_COUNTED)
 
 
 def provider_ids(connection: Connection, customer_id: str | None) -> set[str]:
@@ -142,7 +173,11 @@ def provider_ids(connection: Connection, customer_id: str | None) -> set[str]:
 
 
 def wake_sends(connection: Connection, now: datetime, within: timedelta) -> None:
-    soon = jobs.c.kind.in_([JobKind.SEND, JobKind.DISPATCH]) & (jobs.c.due_at > now) & (jobs.c.due_at <= now + within)
+    soon = (
+        jobs.c.kind.in_([JobKind.SEND, JobKind.DISPATCH, JobKind.NOTIFY])
+        & (jobs.c.due_at > now)
+        & (jobs.c.due_at <= now + within)
+    )
     connection.execute(update(jobs).where(soon).values(due_at=now))
 
 
@@ -164,4 +199,7 @@ def _is(attempt: Attempt) -> ColumnElement[bool]:
 
 def _one(connection: Connection, condition: ColumnElement[bool]) -> StartedSend | None:
     row = connection.execute(select(sends).where(condition)).first()
-    return StartedSend(row.shipment_id, Attempt(row.message_id, row.attempt), row.started_at) if row else None
+    if row is None:
+        return None
+    attempt = Attempt(row.message_id, row.attempt)
+    return StartedSend(row.shipment_id, attempt, row.started_at, row.customer_id, row.led_by)

@@ -23,6 +23,7 @@ class SendRow(SQLModel, table=True):
     provider_id: str | None = Field(index=True)
     failed: bool
     answers: bool  # the customer's own text, so it is outside the daily limit
+    led_by: str | None  # the attempt that it went in, where one message was about several parcels
 
 
 class InboundTextRow(SQLModel, table=True):
@@ -36,6 +37,7 @@ class InboundTextRow(SQLModel, table=True):
     phone: str | None
     text: str | None
     asked_which: str | None  # the shipments that its sender was asked to choose from, as a JSON list
+    merchants: str | None  # whose parcels it can be about, as JSON; null for anyone's
 
 
 sends = table_of(SendRow)

@@ -28,6 +28,7 @@ class JobRow(SQLModel, table=True):
     leased_until: datetime | None = moment(default=None)
     token: str | None = None
     attempts: int = 0
+    in_doubt: bool = False  # an earlier try may have taken effect, though no answer said so
 
 
 class DeskRow(SQLModel, table=True):

@@ -1,10 +1,12 @@
-"""Whether a queued message may go now. One that may is recorded as started before any provider is called."""
+"""Whether a queued message may go now, and with which others. They are recorded as started before any call is made."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
+from ledger.core.transaction import Transaction
 from ledger.messaging import outbox
 from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Later, Result
@@ -13,86 +15,123 @@ from playbook.vocabulary import Channel
 from rules.cases.state import Message
 from rules.commands import ReportMessage
 from rules.messages.last_look import Abandon, Outlook, Send, Wait, last_look, texting_hours
+from rules.policy.local import local_policy
 from rules.terms import Attempt, MessageStatus
 
 
-def report(claim: Claim, status: MessageStatus, reason: str | None = None, via: Channel | None = None) -> ReportMessage:
-    message_id, number = Attempt.parse(claim.subject)
-    return ReportMessage(claim.shipment_id, message_id, status, number, via, reason)
+class Queued(NamedTuple):
+    dossier: Dossier
+    message: Message
+
+    @property
+    def shipment_id(self) -> str:
+        return self.dossier.state.shipment_id
+
+    @property
+    def attempt(self) -> Attempt:
+        return Attempt(self.message.draft.message_id, self.message.attempt)
+
+    def report(self, status: MessageStatus, channel: Channel | None = None, reason: str | None = None) -> ReportMessage:
+        message_id, number = self.attempt
+        return ReportMessage(self.shipment_id, message_id, status, number, channel, reason)
+
+
+class Started(NamedTuple):
+    other_parcels: list[str]  # whose messages go in this one
 
 
 class Clearance:
     """For one claimed job, given the providers that serve its parcel."""
 
     def __init__(
-        self, ledger: Ledger, claim: Claim, dossier: Dossier, providers: Mapping[Channel, ChannelProvider]
+        self, ledger: Ledger, claim: Claim, queued: Queued, providers: Mapping[Channel, ChannelProvider]
     ) -> None:
         self._ledger = ledger
         self._claim = claim
-        self._dossier = dossier
+        self._queued = queued
         self._providers = providers
         self._names = [provider.name for provider in providers.values()]
-        self._attempt = Attempt.parse(claim.subject)
-        self.message: Message = dossier.state.messages[self._attempt.message_id]
 
     def look(self) -> Send | Result:
         """Takes no lock, so it is enough to hold a message back and not to let one go."""
-        if self.message.attempt != self._attempt.number:
-            return Done(self._claim)
-        if self.message.status is MessageStatus.SENDING:
-            lost = report(self._claim, MessageStatus.UNKNOWN, "the worker stopped while sending it")
-            return Done(self._claim, [lost])
-        if self.message.status is not MessageStatus.QUEUED:
-            return Done(self._claim)
         if not self._providers:
-            return self._verdict(outbox.Standing())
+            return self._own_verdict(outbox.Standing())
         with self._ledger.reading() as connection:
-            return self._verdict(outbox.standing(connection, self._recipient(), self._names))
+            return self._own_verdict(outbox.standing(connection, self._recipient(), self._names))
 
-    def start(self, channel: Channel, sends_per_minute: int) -> Result | None:
-        """Looks again under the lock. None means that the message is now ours to send."""
-        claim = self._claim
-        with (
-            self._ledger.transaction() as transaction,
-            outbox.one_sender_at_a_time(transaction.connection, claim.shipment_id),
-        ):
+    def start(self, channel: Channel, sends_per_minute: int) -> Started | Result:
+        """Looks again under the lock."""
+        claim, alike = self._claim, self._queued_alike()
+        parcels = [claim.shipment_id, *(each.shipment_id for each in alike)]
+        with self._ledger.transaction() as transaction, outbox.one_sender_at_a_time(transaction.connection, parcels):
             connection, now = transaction.connection, transaction.now
             if not outbox.has_room(connection, now, sends_per_minute):
                 return Later(claim, claim.due_at)  # it keeps its place, and the lane is shut until there is room
-            verdict = self._verdict(outbox.standing(connection, self._recipient(), self._names))
+            standing = outbox.standing(connection, self._recipient(), self._names)
+            verdict = self._own_verdict(standing)
             if not isinstance(verdict, Send):
                 return verdict
             if verdict.channel is not channel:
                 return Later(claim, claim.due_at)
-
-            (applied,) = transaction.apply([report(claim, MessageStatus.SENDING, via=channel)])
-            if applied.error:
-                raise applied.error
-            if not applied.events:  # it was withdrawn, or another worker got here first
+            if not _start(transaction, self._queued, channel):
                 return Later(claim, now)
-            outbox.start_send(connection, self._dossier.state, self._attempt, channel, now)
-        return None
+
+            other_parcels = []
+            for other in alike:
+                may_go_too = self._verdict(other, standing) == verdict
+                if may_go_too and _start(transaction, other, channel, led_by=self._queued.attempt):
+                    other_parcels.append(other.shipment_id)
+        return Started(other_parcels)
+
+    def _queued_alike(self) -> list[Queued]:
+        """The other messages of its group, in order of shipment."""
+        state, draft = self._queued.dossier.state, self._queued.message.draft
+        if draft.group is None:
+            return []
+        with self._ledger.reading() as connection:
+            found = outbox.queued_in_group(connection, state.parcel.customer_id, draft.group)
+        found.pop(state.shipment_id, None)
+        dossiers = self._ledger.dossiers(found)
+        alike = []
+        for shipment_id, message_id in found.items():
+            dossier = dossiers[shipment_id]
+            parcel, message = dossier.state.parcel, dossier.state.messages[message_id]
+            is_theirs = (parcel.customer_id, parcel.merchant_id) == (state.parcel.customer_id, state.parcel.merchant_id)
+            if is_theirs and message.status is MessageStatus.QUEUED:
+                alike.append(Queued(dossier, message))
+        return alike
 
     def _recipient(self) -> outbox.Recipient:
-        context = self._dossier.context
+        state, context, _ = self._queued.dossier
+        policy = local_policy(self._ledger.policy, state.parcel.merchant_id, context.depot)
         phone = context.customer and context.customer.phone
         return outbox.Recipient(
-            customer_id=self._dossier.state.parcel.customer_id,
+            customer_id=state.parcel.customer_id,
             opt_out_switch=opt_out_switch(phone, self._ledger.digest) if phone else None,
-            day_began=texting_hours(context.customer, self._ledger.policy).day_began(context.now),
+            day_began=texting_hours(context.customer, policy).day_began(context.now),
         )
 
-    def _verdict(self, standing: outbox.Standing) -> Send | Result:
-        state, context, texts = self._dossier
+    def _own_verdict(self, standing: outbox.Standing) -> Send | Result:
+        verdict = self._verdict(self._queued, standing)
+        if isinstance(verdict, Wait):
+            return Later(self._claim, verdict.until)
+        if isinstance(verdict, Abandon):
+            return Done(self._claim, [self._queued.report(verdict.status, reason=verdict.reason)])
+        return verdict
+
+    def _verdict(self, queued: Queued, standing: outbox.Standing) -> Send | Wait | Abandon:
+        state, context, texts = queued.dossier
         if standing.opted_out:  # a STOP may have come since the dossier was read
             context = replace(context, opted_out=True)
         paused = [channel for channel, provider in self._providers.items() if provider.name in standing.paused]
         outlook = Outlook(self._providers.keys(), paused, standing.texts_today, standing.answers_today)
-        wording = texts.get(self.message.version, {})
+        policy = local_policy(self._ledger.policy, state.parcel.merchant_id, context.depot)
+        return last_look(state, queued.message, texts.get(queued.message.version, {}), context, outlook, policy)
 
-        verdict = last_look(state, self.message, wording, context, outlook, self._ledger.policy)
-        if isinstance(verdict, Wait):
-            return Later(self._claim, verdict.until)
-        if isinstance(verdict, Abandon):
-            return Done(self._claim, [report(self._claim, verdict.status, verdict.reason)])
-        return verdict
+
+def _start(transaction: Transaction, queued: Queued, channel: Channel, led_by: Attempt | None = None) -> bool:
+    """False if it was withdrawn, or another worker got here first."""
+    if not transaction.execute(queued.report(MessageStatus.SENDING, channel)).events:
+        return False
+    outbox.start_send(transaction.connection, queued.dossier.state, queued.attempt, channel, transaction.now, led_by)
+    return True

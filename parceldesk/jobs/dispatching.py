@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from http import HTTPStatus
 
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
@@ -44,7 +45,8 @@ def _post(endpoints: Endpoints, claim: Claim, dossier: Dossier) -> Result:
     answer = endpoint.post(claim, claim.subject, action_payload(dossier, action))
     if not isinstance(answer, Answer):
         return answer
-    if answer.accepted:
+    has_it_already = answer.status == HTTPStatus.CONFLICT and claim.in_doubt
+    if answer.accepted or has_it_already:
         return _settled(claim, ActionStatus.ACCEPTED)
     said = "".join(filter(str.isprintable, " ".join(answer.text.split())))
     return _settled(claim, ActionStatus.REFUSED, f"{answer.status} {said}".strip())

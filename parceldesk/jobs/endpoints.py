@@ -109,6 +109,8 @@ class Endpoint:
         self.breaker.note_failure(now, answer.retry_after)
         if not is_known_down and self.breaker.down_for(now) >= NOTICE_AFTER:
             through_outages(partial(self._report_down, said))
+        if answer.in_doubt:
+            claim = claim._replace(in_doubt=True)
         # A first try always counts, since that is how the breaker knows a post that has failed before.
         if self.breaker.is_down and claim.attempts > 1:
             return Later(claim, self.breaker.resting_until(now, has_failed_before=True) or now)

@@ -6,7 +6,7 @@ from functools import partial
 from ledger.core.jobs import Claim
 from ledger.core.store import Ledger
 from ledger.messaging import inbound
-from ledger.messaging.inbound import InboundText
+from ledger.messaging.inbound import ANY_MERCHANT, InboundText, Merchants
 from ledger.messaging.switches import record_opt_out, set_switch
 from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
@@ -17,7 +17,13 @@ from rules.replies.consent import Consent, is_yes, read_consent
 
 
 def take_text(
-    ledger: Ledger, reply_id: str, phone: str, text: str, stated: Consent | None = None, asks_for_help: bool = False
+    ledger: Ledger,
+    reply_id: str,
+    phone: str,
+    text: str,
+    stated: Consent | None = None,
+    asks_for_help: bool = False,
+    merchants: Merchants = ANY_MERCHANT,
 ) -> None:
     """A STOP takes effect here, before the provider is answered. Anything else is stored for a worker."""
     consent, switch = stated or read_consent(text), opt_out_switch(phone, ledger.digest)
@@ -25,9 +31,8 @@ def take_text(
         if not inbound.note_arrival(transaction, reply_id, phone):
             return
         if asks_for_help:  # it is no answer to a question, so no parcel is held and no deadline stopped
-            transaction.execute(
-                for_the_desk(InboundText(reply_id, ledger.digest(phone), transaction.now, phone, text, []))
-            )
+            asked = InboundText(reply_id, ledger.digest(phone), transaction.now, phone, text, asked_which=[])
+            transaction.execute(for_the_desk(asked))
             return
         if consent in (Consent.STOP, Consent.STOP_AND_MORE):
             record_opt_out(transaction, switch)
@@ -36,7 +41,7 @@ def take_text(
             # Networks take YES as START. From someone who never stopped, it is an answer.
             consent = None if is_yes(text) and not lifted else Consent.START
         if consent in (None, Consent.STOP_AND_MORE):
-            inbound.keep_to_read(transaction, reply_id, phone, text)
+            inbound.keep_to_read(transaction, reply_id, phone, text, merchants)
 
 
 def reading_lane(ledger: Ledger) -> Lane:

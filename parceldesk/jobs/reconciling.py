@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
 from ledger.messaging import outbox
+from ledger.messaging.outbox import StartedSend
 from notifications.channel import Sender
 from parceldesk.jobs.handovers import record_handover
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
@@ -24,7 +26,8 @@ RECEIPT_FOR = timedelta(hours=11)  # Twilio queues a text for 10 at most
 
 
 def reconciling_lane(ledger: Ledger, providers: Providers) -> Lane:
-    return Lane(JobKind.RECONCILE, _Reconciling(ledger, providers).work, concurrency=2, give_up=give_up_on_message)
+    work = _Reconciling(ledger, providers).work
+    return Lane(JobKind.RECONCILE, work, concurrency=2, give_up=partial(give_up_on_message, ledger))
 
 
 class _Reconciling:
@@ -42,29 +45,33 @@ class _Reconciling:
         message = dossier.state.messages[attempt.message_id]
         if message.attempt != attempt.number:
             return Done(claim)
+        with self._ledger.reading() as connection:
+            send = outbox.send_of(connection, attempt)
+        if send and send.led_by:  # what is learnt of that one is recorded for this too
+            return Done(claim)
         if message.status is MessageStatus.UNKNOWN:
-            return self._look_for(claim, dossier, message)
+            return self._look_for(claim, dossier, message, send)
         if message.status is MessageStatus.SENT:
             return self._ask_after(claim, dossier, message)
         return Done(claim)
 
-    def _look_for(self, claim: Claim, dossier: Dossier, message: Message) -> Result:
-        if found := self._found(dossier, message):
+    def _look_for(self, claim: Claim, dossier: Dossier, message: Message, send: StartedSend | None) -> Result:
+        if send and (found := self._found(dossier, message, send)):
             return self._record(claim, found)
         now = dossier.context.now
         if now < message.moved_at + LOOK_FOR:
             return Later(claim, now + LOOK_EVERY)
         return self._record(claim, unconfirmed())
 
-    def _found(self, dossier: Dossier, message: Message) -> Handover | None:
+    def _found(self, dossier: Dossier, message: Message, send: StartedSend) -> Handover | None:
+        with self._ledger.reading() as connection:
+            others = outbox.sent_with(connection, send)
+            known = outbox.provider_ids(connection, send.customer_id)
         sender = self._sender_of(dossier, message)
-        outgoing = self._outgoing.build(dossier, message, message.channel)
+        outgoing = self._outgoing.build(dossier, message, message.channel, list(others))
         if sender is None or outgoing is None:
             return None
-        with self._ledger.reading() as connection:
-            send = outbox.send_of(connection, outgoing.attempt)
-            known = outbox.provider_ids(connection, dossier.state.parcel.customer_id)
-        return sender.find(outgoing, send.started_at if send else message.moved_at, known)
+        return sender.find(outgoing, send.started_at, known)
 
     def _ask_after(self, claim: Claim, dossier: Dossier, message: Message) -> Result:
         """A lost receipt of failure would leave a deadline running against someone who was never asked."""

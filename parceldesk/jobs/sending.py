@@ -1,20 +1,22 @@
 """Empty the outbox: clear each message, hand it to its provider, and record what the provider said."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ledger.core.jobs import Claim
 from ledger.core.store import Dossier, Ledger
 from ledger.messaging import outbox
 from parceldesk.jobs.call_limit import WHILE_STALLED, CallLimit, StalledError
-from parceldesk.jobs.clearance import Clearance, report
-from parceldesk.jobs.handovers import record_handover
+from parceldesk.jobs.clearance import Clearance, Queued, Started
+from parceldesk.jobs.handovers import parcels_in, record_handover
 from parceldesk.jobs.lanes import Done, Lane, Later, Result, refer_to_person, through_outages
 from parceldesk.jobs.outgoing import OutgoingMessages
 from parceldesk.providers import Providers
 from rules.cases.react import JobKind
-from rules.commands import Command
+from rules.commands import Command, ReportMessage
+from rules.messages.handover import Handover, in_doubt
 from rules.messages.last_look import Send
-from rules.terms import MessageStatus
+from rules.terms import Attempt, MessageStatus
 
 _SENDS_PER_CALLER = 120  # in a minute
 _MOST_CALLS = 8  # to one provider at a time
@@ -30,13 +32,18 @@ def sending_lane(ledger: Ledger, providers: Providers) -> Lane:
         # With no provider nothing can go out, so no message needs a transaction of its own.
         batch=1 if providers.channels else 500,
         concurrency=max(1, min(calls * len(providers.channels), _MOST_THREADS)),
-        give_up=give_up_on_message,
+        give_up=partial(give_up_on_message, ledger),
         is_open=sending.is_open,
     )
 
 
-def give_up_on_message(claim: Claim) -> list[Command]:
-    return [report(claim, MessageStatus.FAILED, "sending it kept failing"), *refer_to_person(claim)]
+def give_up_on_message(ledger: Ledger, claim: Claim) -> list[Command]:
+    commands: list[Command] = []
+    for shipment_id, attempt in parcels_in(ledger, claim.shipment_id, Attempt.parse(claim.subject)).items():
+        message_id, number = attempt
+        failed = ReportMessage(shipment_id, message_id, MessageStatus.FAILED, number, None, "sending it kept failing")
+        commands += [failed, *refer_to_person(claim._replace(shipment_id=shipment_id))]
+    return commands
 
 
 class _Sending:
@@ -53,27 +60,46 @@ class _Sending:
 
     def work(self, claims: Sequence[Claim]) -> list[Result]:
         dossiers = self._ledger.dossiers([claim.shipment_id for claim in claims])
-        return [self._send(claim, dossiers[claim.shipment_id]) for claim in claims]
+        return [self._work(claim, dossiers[claim.shipment_id]) for claim in claims]
 
-    def _send(self, claim: Claim, dossier: Dossier) -> Result:
-        providers = self._providers.channels_for(dossier.state.parcel.merchant_id)
-        clearance = Clearance(self._ledger, claim, dossier, providers)
+    def _work(self, claim: Claim, dossier: Dossier) -> Result:
+        attempt = Attempt.parse(claim.subject)
+        message = dossier.state.messages[attempt.message_id]
+        if message.attempt != attempt.number:
+            return Done(claim)
+        if message.status is MessageStatus.QUEUED:
+            return self._send(claim, Queued(dossier, message))
+        if message.status is MessageStatus.SENDING and not self._goes_in_another(attempt):
+            return self._record(claim, in_doubt("the worker stopped while sending it"))
+        return Done(claim)
+
+    def _goes_in_another(self, attempt: Attempt) -> bool:
+        """Then it is that one's job to see it through."""
+        with self._ledger.reading() as connection:
+            send = outbox.send_of(connection, attempt)
+        return bool(send and send.led_by)
+
+    def _send(self, claim: Claim, queued: Queued) -> Result:
+        providers = self._providers.channels_for(queued.dossier.state.parcel.merchant_id)
+        clearance = Clearance(self._ledger, claim, queued, providers)
         verdict = clearance.look()
         if not isinstance(verdict, Send):
             return verdict
 
         provider = providers[verdict.channel]
-        outgoing = self._outgoing.build(dossier, clearance.message, verdict.channel)
-        assert outgoing, "a message is cleared only for a channel with an address and words"
         try:
             with self._limits[provider.name].turn():
-                if held_back := clearance.start(verdict.channel, self._per_minute):
-                    return held_back
+                started = clearance.start(verdict.channel, self._per_minute)
+                if not isinstance(started, Started):
+                    return started
+                outgoing = self._outgoing.build(queued.dossier, queued.message, verdict.channel, started.other_parcels)
+                assert outgoing, "a message is cleared only for a channel with an address and words"
                 handover = provider.sender.send(outgoing)
         except StalledError:
             return Later(claim, self._ledger.clock() + WHILE_STALLED)
+        return self._record(claim, handover)
 
-        through_outages(
-            lambda: record_handover(self._ledger, self._providers, claim.shipment_id, outgoing.attempt, handover)
-        )
+    def _record(self, claim: Claim, handover: Handover) -> Done:
+        attempt = Attempt.parse(claim.subject)
+        through_outages(partial(record_handover, self._ledger, self._providers, claim.shipment_id, attempt, handover))
         return Done(claim)

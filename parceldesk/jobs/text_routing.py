@@ -44,8 +44,8 @@ class TextRouting:
         self._text = text
         self._read = read
         with ledger.reading() as connection:
-            self._parcels = inbound.parcels_of(connection, text.phone_digest)
-            self._earlier = inbound.awaiting_which(connection, text.phone_digest)
+            self._parcels = inbound.parcels_of(connection, text.phone_digest, text.merchants)
+            self._earlier = inbound.awaiting_which(connection, text.phone_digest, text.merchants)
         asked = [*text.asked_which, *(self._earlier.asked_which if self._earlier else ())]
         self._dossiers = ledger.dossiers([*self._parcels, *asked])
 
@@ -81,7 +81,7 @@ class TextRouting:
     def _disputed(self, matches: list[Match]) -> list[Match]:
         """The delivered parcel that it names, or else the last delivered."""
         with self._ledger.reading() as connection:
-            delivered = inbound.delivered_to(connection, self._text.phone_digest)
+            delivered = inbound.delivered_to(connection, self._text.phone_digest, self._text.merchants)
         named = named_in(self._text.text, [*delivered, *self._parcels])
         meant = list(dict.fromkeys(named)) or delivered[:1]
         return [Match(shipment_id, matches[0].reading) for shipment_id in meant] or matches

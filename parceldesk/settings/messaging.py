@@ -22,8 +22,12 @@ class MessagingSettings(FromEnvironment):
 
     def of_desk(self, kind: type[Kind]) -> Kind | None:
         """None if it is turned off. Values that are wrong are refused even so."""
-        settings = _read(kind, self._variables)
+        settings = self.as_given(kind)
         return settings if kind.turned_on_by in self._variables else None
+
+    def as_given(self, kind: type[Kind]) -> Kind:
+        """The desk's, whether or not it is turned on."""
+        return _read(kind, self._variables)
 
     def of_merchants(self, kind: type[Kind]) -> dict[str, Kind]:
         """By merchant id, for those that set any of its variables."""

@@ -11,7 +11,7 @@ from rules.messages.sms import segments, to_gsm
 
 # The link to the customer's page is added at sending, so a text is written with room for one this long.
 SAMPLE_LINK = "https://parcels.example.com/choose/k3x7q2m5w4r6t6zdh2ab"
-_ID_ENDING = 10
+ID_ENDING = 10
 
 
 class Content(NamedTuple):
@@ -54,7 +54,7 @@ def as_sms(content: Content, body: str) -> str | None:
 def barest_sms(content: Content) -> str:
     """It still says everything required."""
     values = dict(content.values)
-    values["parcel"] = values["parcel"][-_ID_ENDING:]
+    values["parcel"] = values["parcel"][-ID_ENDING:]
     for place in ("locker_address", "depot_address"):
         values[place] = values.get(place, "").partition(",")[0]
     return _sms(content._replace(values=values), [content.template, *_required_in_sms(content)])

@@ -13,13 +13,14 @@ SECRET = "whsec_" + b64encode(b"a key that only the tests use").decode()
 class FakeDispatch(Loopback):
     """`answers` go to the next posts, in order: a status, or "drop" after reading it. After those, `usual`."""
 
-    def __init__(self):
+    def __init__(self, secret=SECRET):
+        self.secret = secret
         self.posts, self.keys, self.answers, self.usual = [], [], deque(), 200
         self.headers = {}
 
     @property
     def environment(self):
-        return {"PARCELDESK_DISPATCH_URL": f"{self.url}/actions", "PARCELDESK_DISPATCH_SECRET": SECRET}
+        return {"PARCELDESK_DISPATCH_URL": f"{self.url}/actions", "PARCELDESK_DISPATCH_SECRET": self.secret}
 
     @property
     def actions(self):
@@ -27,7 +28,7 @@ class FakeDispatch(Loopback):
 
     def answer(self, request, body):
         try:
-            self.posts.append(Webhook(SECRET).verify(body, dict(request.headers)))
+            self.posts.append(Webhook(self.secret).verify(body, dict(request.headers)))
         except WebhookVerificationError:
             return 401, b"{}"
         self.keys.append(request.headers["Idempotency-Key"])

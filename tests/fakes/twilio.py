@@ -28,7 +28,10 @@ class Webhook(NamedTuple):
 
     @property
     def request(self):
-        parts, signature = urlsplit(self.url), RequestValidator(TOKEN).compute_signature(self.url, self.form)
+        return self.signed_with(TOKEN)
+
+    def signed_with(self, token):
+        parts, signature = urlsplit(self.url), RequestValidator(token).compute_signature(self.url, self.form)
         path = f"{parts.path}?{parts.query}" if parts.query else parts.path
         return {"url": path, "data": self.form, "headers": {"X-Twilio-Signature": signature}}
 
@@ -42,6 +45,7 @@ class FakeTwilio(Loopback):
         self.clock, self.public_url = clock, public_url
         self.messages, self.forms, self.mishaps = [], {}, deque()
         self.lists_messages = True
+        self.numbers, self.tokens = {OUR_NUMBER}, {ACCOUNT: TOKEN}
         self._numbers, self._lock = count(1), Lock()
 
     @property
@@ -74,9 +78,11 @@ class FakeTwilio(Loopback):
 
     def answer(self, request, body):
         url = urlsplit(request.path)
-        if request.headers.get("Authorization") != f"Basic {b64encode(f'{ACCOUNT}:{TOKEN}'.encode()).decode()}":
+        account = url.path.split("/")[3]
+        login = b64encode(f"{account}:{self.tokens.get(account)}".encode()).decode()
+        if request.headers.get("Authorization") != f"Basic {login}":
             return _error(20003)
-        if url.path != f"{MESSAGES}.json":
+        if not url.path.endswith("/Messages.json"):
             found = [each for each in self.messages if each["uri"] == url.path]
             return _json(200, found[0]) if found else _error(20404)
         if request.command == "POST":
@@ -86,7 +92,7 @@ class FakeTwilio(Loopback):
     def _create(self, form):
         with self._lock:
             mishap = self.mishaps.popleft() if self.mishaps else None
-        if code := mishap if isinstance(mishap, int) else _fault_in(form):
+        if code := mishap if isinstance(mishap, int) else _fault_in(form, self.numbers):
             return _error(code)
         if mishap == "lose":
             return None
@@ -132,12 +138,12 @@ class FakeTwilio(Loopback):
         return format_datetime(self.clock())
 
 
-def _fault_in(form):
+def _fault_in(form, numbers):
     faults = {
         21211: not form.get("To", "").startswith("+"),
         21602: not form.get("Body"),
         21617: len(form.get("Body", "")) > 1600,
-        21606: form.get("From") != OUR_NUMBER and "MessagingServiceSid" not in form,
+        21606: form.get("From") not in numbers and "MessagingServiceSid" not in form,
         20001: not 1 <= int(form.get("ValidityPeriod", 1)) <= 36_000,
     }
     return next((code for code, found in faults.items() if found), None)

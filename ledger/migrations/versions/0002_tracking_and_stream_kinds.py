@@ -30,6 +30,9 @@ def upgrade() -> None:
     _widen_projections()
     _move_notices()
     op.add_column("sends", sa.Column("answers", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("sends", sa.Column("led_by", sa.String()))
+    op.add_column("inbound_texts", sa.Column("merchants", sa.String()))
+    op.add_column("jobs", sa.Column("in_doubt", sa.Boolean(), nullable=False, server_default=sa.false()))
     _add_search()
     _add_reports()
     op.create_table(

@@ -2,8 +2,10 @@
 
 import pytest
 
+from parceldesk.jobs.lanes import Lane, claim_due
 from parceldesk.providers import Providers
 from parceldesk.sending_control import resume_sending, sending_status
+from rules.cases.react import JobKind
 from rules.commands import RuleOnWorkOrder
 from rules.terms import Verdict
 
@@ -195,3 +197,24 @@ def test_with_no_webhook_an_action_is_recorded_and_the_customer_is_told(depot, t
     depot.scan("ATTEMPTED", "Nobody home")
     depot.work()
     assert ([action.status for action in depot.state().actions.values()], len(twilio.messages)) == (["recorded"], 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "status"),
+    [(["drop"], "accepted"), ([504, 429], "accepted"), ([429], "refused"), ([503], "refused"), ([], "refused")],
+)
+def test_a_409_after_a_try_that_went_unanswered_means_that_dispatch_has_it(any_loop, twilio, dispatch, before, status):
+    dispatch.answers.extend([*before, 409])
+    any_loop.missed()
+    for _ in before:
+        any_loop.wait(minutes=1)
+    first, *_ = any_loop.state().actions.values()
+    assert (first.status, bool(twilio.messages)) == (status, status == "accepted")
+
+
+def test_so_does_a_409_after_a_worker_died_with_the_action_in_hand(any_loop, dispatch):
+    any_loop.scan("ATTEMPTED", "Nobody home")
+    claim_due(any_loop.ledger, Lane(JobKind.DISPATCH, list), 1)
+    dispatch.answers.append(409)
+    any_loop.wait(minutes=1)
+    assert [action.status for action in any_loop.state().actions.values()] == ["accepted"]
