@@ -4,7 +4,8 @@ spellings:
   FedEx: [Federal Express, FDX, FDXE, FDXG, FDE, FDEG, FDEN, FXSP, FedExDefault, FedExSmartPost, fedex-api]
   USPS: [United States Postal Service, US Postal Service, US Mail, usps-api]
   DHL Express: [DHL, DHLE, MyDHL, dhl-api]
-  Canada Post: [Postes Canada, Canada Post Corporation, CPC, CPCP]
+  DHL Parcel Germany: [DHL parcel-de, DHL Paket, dhl-germany]
+  Canada Post: [Postes Canada, Canada Post Corporation, CPC, CPCC]
   # These are not carriers, but each has statuses of its own.
   X12: [X12 214, EDI 214]
   DHL Unified: [DHL Universal]

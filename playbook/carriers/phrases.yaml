@@ -28,11 +28,12 @@ whereabouts:
       - ^(package )?picked up at ups access point
   - OUT_FOR_DELIVERY:
       - ^(item |package |shipment )?(is )?(out for delivery|(loaded )?on (\w+ ){0,2}(vehicle|van))[^,;.]*$
+      - ^shipment is out with (the )?courier for delivery$
       - ^preparing for delivery[^,;.]*$
   - READY_FOR_PICKUP:
       - (?<!not )(?<!yet )(?<!be )(available|ready|waiting) (for|to be) (\w+ )?(pick ?-?up|picked up|collect)(?! by (the )?(carrier|ups|usps|fedex|dhl|driver))
       - (?<!usps )awaiting (customer|cnee|consignee|recipient|receiver) (pick ?-?up|collection)
-      - awaiting (pick ?-?up|collection) by the (customer|consignee|recipient|receiver)
+      - awaiting (pick ?-?up|collection) by (the )?(customer|consignee|recipient|receiver)
       - (?<!be )(?<!not )delivered (to|at) (a |the )?(ups access point|(dhl )?service ?point|parcel ?shop|packstation|pick ?-?up (point|location))
       - (is|being) held (at .{0,30})?for (pick ?-?up|collection)|^held .{0,40}for (recipient |customer )?pick ?-?up
       - reminder to (pick up|collect)|remains at the ups access point
@@ -46,7 +47,7 @@ trouble:
   - EXCEPTION:
       - seized|prohibited|unauthori[sz]ed (?!recipient)|undeclared|hazardous|dangerous goods
   - REFUSED:
-      - (recipient|receiver|customer|consignee|addressee) .{0,70}refused|^refused|delivery (was )?refused
+      - (recipient|receiver|customer|consignee|addressee) .{0,70}refused|^refused|delivery (was )?(refused|not accepted)
   - DAMAGED:
       - (?<!no )(?<!not )damage
   - LOST lost:
@@ -55,6 +56,7 @@ trouble:
   - IN_TRANSIT:
       - (cleared|released)( by| from| at)? (\w+ )?(customs|clear\w* agency|government agency)
       - (customs|clearance)( clearance| processing)? (is |has been )?(complete|cleared|released?)\b
+      - ^your (package|parcel|shipment) is at (the|our|a) .{0,30}(facility|depot|hub) and is scheduled for delivery
       - international shipment release|processed through .{0,30}customs
   - SCANNED informational:
       - address (has been |was )?(corrected|updated)|corrected the (address|street|postal|apartment)
@@ -64,14 +66,18 @@ trouble:
       - request(ed)? (a |to )?(change (the )?delivery|delivery change)
       - delivery photo|photo (is )?available|signature (image|available)|delivery status not updated|awaiting delivery scan
       - reminder to schedule redelivery|instead of the post office|climate controlled|was upgraded
+      - ^(we.ll|we will|we.ve|we have|we.re attempting to|ups( will)?) (contact|left a message|follow.up)[^.]*$|internal activity
+      - will be delivered to an alternate address|has been expedited|new tracking number|^redelivery scheduled
+      - prepared the package for return to ups
   - DELAYED customs_action:
       - (import|customs|duty|duties|c\.o\.d\. \(icod\)) .{0,25}(are|is) due
-      - contact .{0,40}clearance information|missing .{0,20}(commercial invoice|clearance information)
+      - contact with (the )?(receiver|importer).{0,30}clearance information|payment of shipment related fees
       - clearance .{0,40}(instructions|information|documents?) .{0,40}(?<!if additional information is )required
   - DELAYED customs_processing:
       - pending release from|preparing your package for clearance|reviewing the shipment clearance
       - ^(inbound )?(in|into|held in|held at|held by) customs$|^clearance (in progress|event|delay( - import)?)$
       - ^customs (clearance( in progress)?|status updated)$|awaiting (customs clearance|final release)$
+      - contact with the sender .{0,20}clearance information|missing .{0,20}(commercial invoice|clearance information)
       - available for clearance|presented (to|for) customs
   - DELAYED:
       - customs|clearance
@@ -80,7 +86,7 @@ trouble:
   - EXCEPTION cancelled:
       - (shipment|order|label|manifest)( information)? (was |has been )?(cancell?ed|voided)
   - EXCEPTION awaiting_pickup:
-      - (on (the|its) way|en ?route|redirect\w*|will be delivered|transferred) to .{0,40}(access point|service ?point|parcel ?shop|for pick ?-?up)
+      - (on (the|its) way|en ?route|redirect\w*|will (be )?deliver(ed)?|transferred) to .{0,40}(access point|service ?point|parcel ?shop|for pick ?-?up)
       - will be (available|ready|held) for (pick ?-?up|collection)|where and when to pick up
       - (receiver|recipient) (arranged|will|requested) .{0,40}pick ?-?up
       - (access point|service ?point).{0,12} is pending
@@ -90,7 +96,7 @@ trouble:
       - future delivery|(receiver|recipient|customer) (has )?requested a (delayed|later) delivery
       - (receiver|recipient) is on (vacation|holiday)|held .{0,30}at (the )?(customer|recipient)(.s)? request
   - DELAYED not_attempted:
-      - not attempted|no (delivery )?attempt|unable to attempt
+      - not attempted|no (delivery )?attempt|unable to attempt|rescheduled to next delivery day|deliveries are not made daily
   - ATTEMPTED signature_needed:
       - no authori[sz]ed recipient|(need|secure|no) an? adult signature|adult signature (was )?required|valid pin|proper identification
   - ATTEMPTED no_safe_place:
@@ -104,7 +110,7 @@ trouble:
       - ^(the )?(receiver|recipient|customer|consignee) (was |is )?not (available|home|at home|in)\b
       - ^no one (was )?(home|available)|^not home$|we missed you
   - ATTEMPTED business_closed:
-      - business (was |is )?closed$|receiving business was closed|business.{0,20} it was closed|closed on arrival
+      - (business|premises) (was |is )?closed$|(receiving business|receiver.s location) was closed|business.{0,20} it was closed|closed on arrival
   - ADDRESS_ISSUE moved:
       - (receiver|recipient|customer|consignee) (has )?moved|moved,? left no address|addressee unknown
   - ADDRESS_ISSUE unit_missing:
@@ -118,6 +124,8 @@ trouble:
   - DELAYED delay:
       - arriving late|mis-?(sent|sort|rout|shipped)|incorrectly sorted|operating conditions|mechanical failure
       - late (\w+ )?(trailer|flight)|processing exception|(one|1) business day later|^delay(ed)?$
+      - was missed at|verify the package location|will reschedule for|(incorrect|wrong) (facility|post office)
+      - ^(shipment )?(is )?on hold$|^delivery attempt could not be completed$
   - DELAYED:
       - (?<!no )(?<!without )delay|rescheduled
   - EXCEPTION:

@@ -22,6 +22,8 @@ def placed_by_text(text: str, coded: Meaning | None) -> Meaning | None:
         return _where_it_was_left(words)
     if found := _first(phrases()["whereabouts"], words) or _first(phrases()["trouble"], words):
         return found if _improves_on(coded, found) else None
+    if _DENIAL.search(words):
+        return None
     if status in _SAYS_TOO_LITTLE and _is_one_short_phrase(words):
         return _first(phrases()["progress"], words)
     if status in EXCEPTION_STATUSES or status is Status.RETURNING:
