@@ -10,6 +10,7 @@ from agents.machine import Agents, Terms
 from agents.one_off import OneOffCalls
 from agents.probe import ignores_the_cap, schema_fault
 from agents.provider import Provider
+from agents.roles import Role
 from ledger.core.store import Ledger, wall_clock
 from ledger.queries.spending import spent_since
 from parceldesk.settings import Settings
@@ -36,10 +37,17 @@ _NO_CAP = "ran past the cap on its answer. If its server reads only max_tokens, 
 
 def agents_for(ledger: Ledger, settings: Settings) -> Agents | None:
     models = settings.models
-    daily_limit = Limit(models.daily_tokens, models.daily_cost)
-    daily = DailyBudget(daily_limit, partial(_midnight, ledger), partial(_spent_since, ledger))
     terms = Terms(settings.doubt_threshold, models.model_samples, models.model_cases == "doubted", models.model_role)
-    return _agents(ledger.policy, models, daily, terms)
+    return _agents(ledger.policy, models, _daily_budget(ledger, models), terms)
+
+
+def models_for_replies(ledger: Ledger, settings: Settings) -> Models | None:
+    """Only a model whose readings may be acted on. No call is tried twice, since other replies wait behind it."""
+    models = settings.models
+    cheap = _cheap(models)
+    if cheap is None or models.model_role is not Role.SETTLE:
+        return None
+    return Models(_provider(models, retries=0), cheap, cheap, Limit(), _daily_budget(ledger, models))
 
 
 def agents_to_examine(settings: Settings) -> Agents | None:
@@ -84,6 +92,11 @@ def _fault(models: ModelSettings, model: Model) -> str | None:
     if ignores_the_cap(provider, model):
         return f"The model {model.name} {_NO_CAP}."
     return None
+
+
+def _daily_budget(ledger: Ledger, models: ModelSettings) -> DailyBudget:
+    limit = Limit(models.daily_tokens, models.daily_cost)
+    return DailyBudget(limit, partial(_midnight, ledger), partial(_spent_since, ledger))
 
 
 def _midnight(ledger: Ledger) -> datetime:

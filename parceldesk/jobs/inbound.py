@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from agents.case_calls import Models
 from ledger.core.jobs import Claim
 from ledger.core.store import Ledger
 from ledger.messaging import inbound
@@ -11,6 +12,8 @@ from ledger.messaging.switches import record_opt_out, set_switch
 from ledger.queries.reference import opt_out_switch
 from parceldesk.jobs.lanes import Done, Lane, Later, Result
 from parceldesk.jobs.text_routing import TextRouting, for_the_desk
+from parceldesk.models import models_for_replies
+from parceldesk.settings import Settings
 from rules.cases.react import JobKind
 from rules.commands import Command
 from rules.replies.consent import Consent, is_yes, read_consent
@@ -44,15 +47,16 @@ def take_text(
             inbound.keep_to_read(transaction, reply_id, phone, text, merchants)
 
 
-def reading_lane(ledger: Ledger) -> Lane:
-    return Lane(JobKind.READ_TEXT, partial(_read_each, ledger), give_up=partial(_give_up, ledger))
+def reading_lane(ledger: Ledger, settings: Settings) -> Lane:
+    read_each = partial(_read_each, ledger, models_for_replies(ledger, settings))
+    return Lane(JobKind.READ_TEXT, read_each, give_up=partial(_give_up, ledger))
 
 
-def _read_each(ledger: Ledger, claims: Sequence[Claim]) -> list[Result]:
+def _read_each(ledger: Ledger, models: Models | None, claims: Sequence[Claim]) -> list[Result]:
     results: list[Result] = []
     for claim in claims:
         text = _unread(ledger, claim)
-        again_at = text and TextRouting(ledger, text).act()
+        again_at = text and TextRouting(ledger, text, models).act()
         results.append(Later(claim, again_at) if again_at else Done(claim))
     return results
 

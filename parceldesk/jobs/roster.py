@@ -20,7 +20,7 @@ _THROUGH_PROVIDERS = (dispatching_lane, notifying_lane, sending_lane, reconcilin
 
 
 def worker_for(runtime: Runtime) -> Worker:
-    lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger)]
+    lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger, runtime.settings)]
     chores: list[Chore] = [heartbeat_chore(runtime.ledger), retention_chore(runtime.ledger)]
     if runtime.mode is Mode.LIVE:
         lanes += _publishing(runtime)

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
+from agents.case_calls import Models
+from agents.replies import read_with_model
 from ledger.core.store import Dossier, Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging import inbound
@@ -39,15 +42,16 @@ def for_the_desk(text: InboundText) -> ReferToPerson:
 
 
 class TextRouting:
-    def __init__(self, ledger: Ledger, text: InboundText, read: Reader = read_reply) -> None:
+    def __init__(self, ledger: Ledger, text: InboundText, models: Models | None) -> None:
         self._ledger = ledger
         self._text = text
-        self._read = read
         with ledger.reading() as connection:
             self._parcels = inbound.parcels_of(connection, text.phone_digest, text.merchants)
             self._earlier = inbound.awaiting_which(connection, text.phone_digest, text.merchants)
         asked = [*text.asked_which, *(self._earlier.asked_which if self._earlier else ())]
         self._dossiers = ledger.dossiers([*self._parcels, *asked])
+        private = [each for dossier in self._dossiers.values() for each in dossier.private]
+        self._read: Reader = partial(read_with_model, models, private) if models else read_reply
 
     def act(self) -> datetime | None:
         """Returns when to look at this text again, if it waits on a question."""

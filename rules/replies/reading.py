@@ -23,6 +23,7 @@ _MOST_WORDS_READ = 90
 _SURELY_STILL_HELD = timedelta(days=5)
 
 _REQUESTS = FOR_THE_DRIVER | {Topic.FIXED}
+_NOT_FOR_A_MODEL = frozenset({Role.NEGATION, Role.DECLINED, Role.OPTION_ONE, Role.OPTION_TWO, Role.SEND_BACK})
 _DIGITS = {Role.OPTION_ONE: 1, Role.OPTION_TWO: 2}
 _CHOICES = {
     Role.REDELIVER: Choice.REDELIVER,
@@ -56,7 +57,7 @@ class Reading(NamedTuple):
     choice: Choice | None = None  # where the instruction is one that we offered
     language: str = "en"
     adds_to_details: bool = False  # those given earlier still hold
-    doubted: bool = False  # it complains, asks or sets a condition, so no better reader would settle it
+    doubted: bool = False  # it is for a person whatever its unknown words mean
 
 
 def read_reply(text: str, offer: Offer) -> Reading:
@@ -78,7 +79,7 @@ def reading_of(requests: set[Role], at_the_door: Instruction, offer: Offer) -> R
     """For a reply that was understood, by whichever reader. Its requests must agree, and answer what we asked."""
     instruction = _combined(requests, at_the_door, offer)
     if instruction is None or instruction == Instruction() or not _answers(requests, instruction, offer):
-        return Reading(Meaning.UNCLEAR, _if_any(instruction or at_the_door))
+        return Reading(Meaning.UNCLEAR, _if_any(instruction or at_the_door), doubted=True)
     chosen = [_CHOICES[role] for role in requests if _CHOICES.get(role) in offer.choices]
     adds = bool(instruction.details) and adds_to(offer.details, instruction.details or "")
     return Reading(Meaning.INSTRUCTION, instruction, chosen[0] if chosen else None, adds_to_details=adds)
@@ -117,11 +118,12 @@ class _Reply:
 
         requests = self._fixed_requests(clauses, at_the_door)
         instruction = _combined(requests, at_the_door, self._offer)
-        doubted = has_doubt(self._words, self._vocabulary)
-        if doubted or not is_day_clear or instruction is None or not self._is_all_clear(clauses, at_the_door):
+        doubted = self._is_long or not is_day_clear or instruction is None or has_doubt(self._words, self._vocabulary)
+        if doubted or not self._is_all_clear(clauses, at_the_door):
+            doubted = doubted or not self._roles.isdisjoint(_NOT_FOR_A_MODEL)
             return Reading(Meaning.UNCLEAR, _if_any(instruction or at_the_door), doubted=doubted)
         if instruction == Instruction():
-            return Reading(Meaning.THANKS if self._is_thanks() else Meaning.UNCLEAR)
+            return Reading(Meaning.THANKS if self._is_thanks() else Meaning.UNCLEAR, doubted=True)
         return reading_of(requests, at_the_door, self._offer)
 
     def _at_the_door(self, clauses: Sequence[Clause]) -> Instruction:
@@ -160,7 +162,7 @@ class _Reply:
         is_firm = Role.DAY_WANTED in self._roles or any(clause.topic in _REQUESTS for clause in clauses)
         if is_firm:
             clauses = [clause for clause in clauses if not is_a_remark(clause, self._vocabulary)]
-        if self._is_long or not all(clause.is_clear for clause in clauses):
+        if not all(clause.is_clear for clause in clauses):
             return False
         may_be_left = bool(at_the_door.safe_place or at_the_door.neighbour)
         if Role.IF_OUT in self._roles and not may_be_left:
