@@ -10,6 +10,7 @@ from playbook.vocabulary import CLOSING_STATUSES, EXCEPTION_STATUSES, Status
 _MOST_CHARS = 600  # a stock phrase comes early, and the patterns are not made for long texts
 _MOST_WORDS_OF_PROGRESS = 6
 _MARKUP = re.compile(r"<[^<>]*>|[™®_]")
+_DENIAL = re.compile(r"\b(?:not?(?! received the)|never|unable|failed|but|late|wrong)\b")
 _SAYS_TOO_LITTLE = frozenset({Status.EXCEPTION, Status.DELAYED})
 
 
@@ -58,6 +59,4 @@ def _improves_on(coded: Meaning | None, found: Meaning) -> bool:
 
 
 def _is_one_short_phrase(words: str) -> bool:
-    return len(words.split()) <= _MOST_WORDS_OF_PROGRESS and not re.search(
-        r"[,;:.\n]|\b(?:not?|but|late|wrong)\b", words
-    )
+    return len(words.split()) <= _MOST_WORDS_OF_PROGRESS and not re.search(r"[,;:.\n]", words)
