@@ -3,7 +3,7 @@
 SUPPORTED = import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
 	$$name -c '$(SUPPORTED)' 2>/dev/null && echo $$name && break; done)
-MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
+MODEL ?= ibm-granite/granite-3.3-2b-instruct
 
 BIN := .venv/bin
 # --inexact keeps uv itself, which the lock file does not list.
@@ -40,7 +40,7 @@ bench: .venv/.dev ## Measure speed
 train: .venv/.dev ## Train the note classifier
 	$(BIN)/python -m training.train $(ARGS)
 
-test-model: .venv/.dev .venv/.model ## Test against a local chat model (MODEL=a SmolLM2 name or a .gguf file)
+test-model: .venv/.dev .venv/.model ## Put a local chat model through the exam (MODEL=a name or a .gguf file, NOTES=60)
 	$(BIN)/python -m scripts.local_model --model '$(MODEL)' $(BIN)/pytest -m model -s $(ARGS)
 
 wheel-check: $(BIN)/uv ## Install the wheel elsewhere and use it (ARGS=--git installs the last commit)

@@ -22,6 +22,7 @@ from rules.trajectory import AgentStep
 # These change no decision, and leaving them out lets parcels that came by different routes share an answer.
 _IN_THE_NETWORK = frozenset({Status.LABEL_CREATED, Status.PICKED_UP, Status.SCANNED, Status.IN_TRANSIT})
 _DEGREES = (Damage.MINOR, Damage.MODERATE, Damage.SEVERE)
+_WORTH_SHOWING = 0.2  # the least chance of a rival reading whose clauses are paid for
 
 
 class Briefing:
@@ -33,7 +34,8 @@ class Briefing:
         self.clauses: dict[str, str] = {}
         self.show_clauses_for(brief.reading.facts)
         for rival in brief.reading.rivals:
-            self.show_clauses_for(rival.facts)
+            if rival.chance >= _WORTH_SHOWING:
+                self.show_clauses_for(rival.facts)
 
     def show_clauses_for(self, facts: Facts) -> None:
         policy = self._handbook.policy
@@ -43,8 +45,8 @@ class Briefing:
             ids += [each.row.clause for each in rows_for(near, parcel, policy)]
             if damage_of(near, parcel, policy) != near.damage:
                 ids.append("T5")
-        if len(rows_for(facts, parcel, policy)) > 1:
-            ids.append("T6")
+        if len({each.row.resolution for each in rows_for(facts, parcel, policy)}) > 1:
+            ids.append("T6")  # which of them wins
         self.clauses |= self._texts_of(ids)
 
     def resolution(self, draw: int, **feedback: object) -> Task[Resolved]:

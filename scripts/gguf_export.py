@@ -1,14 +1,14 @@
-"""Turn a SmolLM2 checkpoint into the 8-bit GGUF file that llama.cpp serves, without needing torch."""
+"""Turn a SmolLM2 or Granite 3 checkpoint into the GGUF file that llama.cpp serves, without needing torch."""
 
 import json
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, snapshot_download
 from numpy.typing import NDArray
 
 from scripts.services import ServiceError
@@ -16,16 +16,33 @@ from scripts.services import ServiceError
 Tensor = NDArray[np.float32]
 
 
+class Family(NamedTuple):
+    architecture: gguf.MODEL_ARCH
+    pre_tokenizer: str
+    precision: gguf.GGMLQuantizationType
+
+
+# By the checkpoint's type and the size of its vocabulary.
+FAMILIES = {
+    ("llama", 49_152): Family(gguf.MODEL_ARCH.LLAMA, "smollm", gguf.GGMLQuantizationType.Q8_0),
+    ("granite", 49_159): Family(gguf.MODEL_ARCH.GRANITE, "refact", gguf.GGMLQuantizationType.Q4_0),
+}
+
+
 def export(model: str, target: Path) -> None:
     config = _document(model, "config.json")
-    if (config["model_type"], config.get("torch_dtype"), config["vocab_size"]) != ("llama", "bfloat16", 49_152):
-        raise ServiceError(f"{model} is not a SmolLM2 model. For any other, give the path of its .gguf file.")
+    family = FAMILIES.get((config["model_type"], config["vocab_size"]))
+    if family is None or config.get("torch_dtype") != "bfloat16":
+        raise ServiceError(
+            f"{model} is neither SmolLM2 nor Granite 3.3. For any other, give the path of its .gguf file."
+        )
     partial = target.with_suffix(".partial")
-    writer = gguf.GGUFWriter(partial, "llama")
+    writer = gguf.GGUFWriter(partial, config["model_type"])
     writer.add_name(model)
     _describe_network(writer, config)
-    _describe_tokenizer(writer, model, config)
-    _add_weights(writer, Path(hf_hub_download(model, "model.safetensors")), config)
+    _describe_tokenizer(writer, model, config, family)
+    for checkpoint in sorted(Path(snapshot_download(model, allow_patterns="model*.safetensors")).glob("*.safetensors")):
+        _add_weights(writer, checkpoint, config, family)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -47,17 +64,23 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
-def _describe_tokenizer(writer: gguf.GGUFWriter, model: str, config: dict[str, Any]) -> None:
+def _describe_tokenizer(writer: gguf.GGUFWriter, model: str, config: dict[str, Any], family: Family) -> None:
     tokenizer = _document(model, "tokenizer.json")
     by_id = {number: token for token, number in tokenizer["model"]["vocab"].items()}
+    by_id |= {added["id"]: added["content"] for added in tokenizer["added_tokens"]}
     kinds = [gguf.TokenType.NORMAL] * len(by_id)
     for added in tokenizer["added_tokens"]:
         if added["special"]:
             kinds[added["id"]] = gguf.TokenType.CONTROL
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
     writer.add_token_list([by_id[number] for number in range(len(by_id))])
     writer.add_token_types(kinds)
     writer.add_token_merges(
@@ -69,17 +92,18 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, model: str, config: dict[str, A
     writer.add_chat_template(_document(model, "tokenizer_config.json")["chat_template"])
 
 
-def _add_weights(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    eight_bit = gguf.GGMLQuantizationType.Q8_0
+def _add_weights(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], family: Family) -> None:
+    names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
     for name, tensor in _read_safetensors(checkpoint):
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             tensor = _interleave_halves(tensor, head_size=config["hidden_size"] // config["num_attention_heads"])
         gguf_name = names.get_name(name, try_suffixes=[".weight"])
-        if tensor.ndim > 1:
-            writer.add_tensor(gguf_name, gguf.quantize(tensor, eight_bit), raw_dtype=eight_bit)
-        else:
+        if tensor.ndim == 1:
             writer.add_tensor(gguf_name, tensor)
+            continue
+        # The embeddings also choose each next token, so they keep more bits.
+        precision = gguf.GGMLQuantizationType.Q8_0 if "embed_tokens" in name else family.precision
+        writer.add_tensor(gguf_name, gguf.quantize(tensor, precision), raw_dtype=precision)
 
 
 def _read_safetensors(path: Path) -> Iterator[tuple[str, Tensor]]:

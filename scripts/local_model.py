@@ -13,6 +13,17 @@ from pathlib import Path
 from scripts.services import CACHE, HOST, Command, Service, ServiceError, answers, run
 
 INSTALLED = CACHE / "llama.cpp"
+DEFAULT_MODEL = "ibm-granite/granite-3.3-2b-instruct"
+SLOTS = 3
+# A processor is slow, and these models do not reason. The caller's own settings win.
+PATIENT = {
+    "PARCELDESK_MODEL_TIMEOUT": "3600",
+    "PARCELDESK_MODEL_RETRIES": "0",
+    "PARCELDESK_MODEL_SAMPLES": "2",
+    "PARCELDESK_MODEL_CONCURRENCY": str(SLOTS),
+    "PARCELDESK_MODEL_REASONING_TOKENS": "0",
+    "PARCELDESK_MODEL_TEMPERATURE": "0",
+}
 
 
 class ModelServer(Service):
@@ -36,8 +47,8 @@ class ModelServer(Service):
             run(["micromamba", "create", "-y", "-p", INSTALLED, "-c", "conda-forge", "llama.cpp=*=cpu*"])
         model: Command = ["--model", gguf_file(self.model), "--alias", self.model]
         access = ["--host", HOST, "--port", str(self.port), "--api-key", self.key]
-        # The context is divided among the slots: 2,048 tokens for each of four calls at once.
-        return [_llama_server(), *model, *access, "--ctx-size", "8192", "--parallel", "4"]
+        # The context is divided among the slots: 2,048 tokens for each call.
+        return [_llama_server(), *model, *access, "--ctx-size", str(2_048 * SLOTS), "--parallel", str(SLOTS)]
 
     def _is_ready(self, log: bytes) -> bool:
         return answers(f"http://{self.address}/health")
@@ -50,7 +61,7 @@ def _llama_server() -> str:
 def gguf_file(model: str) -> Path:
     if model.endswith(".gguf"):
         return Path(model)
-    target = CACHE / "models" / f"{model.replace('/', '--')}.Q8_0.gguf"
+    target = CACHE / "models" / f"{model.replace('/', '--')}.gguf"
     if not target.exists():
         from scripts.gguf_export import export  # a cached model needs none of its libraries
 
@@ -62,7 +73,7 @@ def gguf_file(model: str) -> Path:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a SmolLM2 name or .gguf file")
+    parser.add_argument("--model", default=DEFAULT_MODEL, help="a SmolLM2 or Granite 3.3 name, or a .gguf file")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="with none, build the model and print its path")
     args = parser.parse_args()
     if not args.command:
@@ -70,7 +81,7 @@ def main() -> int:
         return 0
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped then too
     with tempfile.TemporaryDirectory() as folder, ModelServer(folder, args.model) as server:
-        return subprocess.run(args.command, env=os.environ | server.settings).returncode
+        return subprocess.run(args.command, env=PATIENT | dict(os.environ) | server.settings).returncode
 
 
 if __name__ == "__main__":

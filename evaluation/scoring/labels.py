@@ -148,7 +148,7 @@ def _with_triage_implied(label: Label, given: Mapping[str, object], policy: Poli
     harmless = {policy.reasons[name].handling is Handling.INFORMATIONAL for name in label.reasons}
     if len(harmless) == 1:
         return label._replace(is_exception=not harmless.pop())
-    says_no_resolution = bool(word("expected_resolution", given.get("expected_resolution")))
+    says_no_resolution = bool(str(given.get("expected_resolution") or "").strip())  # it is N/A
     if says_no_resolution:
         return label._replace(is_exception=False)
     return label._replace(is_scored=bool(label.reasons or label.tone or label.people))

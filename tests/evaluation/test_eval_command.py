@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from parceldesk import ParceldeskError
 from tests.depot import parceldesk
-from tests.evaluation.commands import BESIDE, LABELS, SCANS, command, evaluated, saved
+from tests.evaluation.commands import BESIDE, LABELS, SCANS, as_json, command, evaluated, saved
 
 HEADER, *ROWS = csv.reader(LABELS.read_text(encoding="utf-8").splitlines())
 
@@ -125,3 +125,27 @@ def test_a_database_is_used_only_when_named_and_never_twice(monkeypatch):
     assert "Locker L3" in command("explain", "PD-2", "--db", "kept.db")
     with pytest.raises(ParceldeskError, match="would be scored as duplicates"):
         evaluated("--db", "kept.db")
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "figure", "expected"),
+    [
+        ("expected_reason", ("Nobody home", "lost", "informational"), "reason_accuracy", (2, 3)),
+        ("expected_reason", ("nobody_home", "lost|refused", ""), "task_completion", (2, 2)),
+        ("expected_resolution", ("RESCHEDULE", "REPLACE", "N/A"), "task_completion", (2, 3)),
+        ("is_exception", ("YES", "NO", "NO"), "task_completion", (2, 3)),
+        ("should_escalate", ("NO", "YES", "NO"), "escalation_accuracy", (2, 3)),
+        ("should_escalate", ("NO", "YES", "NO"), "task_completion", (0, 0)),
+    ],
+)
+def test_one_label_column_is_enough(column, values, figure, expected):
+    scans = ("A,ATTEMPTED,Nobody home", "B,REFUSED,Customer no longer wants it", "C,DELIVERED,Left at front door")
+    rows = [f"2026-03-03T10:00,{scan},{value}" for scan, value in zip(scans, values, strict=True)]
+    day = saved("day.csv", "\n".join([f"timestamp,shipment_id,status_code,status_description,{column}", *rows]))
+    assert counts(as_json("eval", day, "--labels", day))[figure] == expected
+
+
+def test_a_reason_that_the_policy_does_not_have_is_refused():
+    rows = [["shipment_id", "expected_reason"], ["PD-2", "eaten"]]
+    with pytest.raises(ParceldeskError, match="line 2: expected_reason is no reason of the policy"):
+        evaluated(labels=as_text(rows))
