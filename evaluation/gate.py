@@ -2,13 +2,10 @@
 
 from evaluation.steps import acted_on
 from playbook.schema import Policy
-from rules.advice import advised_plan
+from rules.cases.replaying import plan_under
 from rules.events import Decided
 from rules.policy.escalation import DOUBT
-from rules.policy.local import policy_for
-from rules.policy.lockers import shortlisted
 from rules.policy.plan import Plan
-from rules.reading import read_again
 
 
 def was_doubted(decision: Decided) -> bool:
@@ -23,12 +20,8 @@ def is_doubted_at_any_threshold(decision: Decided, threshold: float) -> bool:
 
 def plan_again(decision: Decided, policy: Policy, doubted: bool) -> Plan:
     """For a decision that a scan led to. The agents' opinion and the circumstances are as recorded."""
-    opinion, exception = decision.opinion, decision.exception
-    assert exception
+    opinion = decision.opinion
     if doubted != was_doubted(decision):
         others = tuple(call for call in opinion.referrals if call != DOUBT)
         opinion = opinion.but(referrals=(DOUBT, *others) if doubted else others)
-    policy = policy_for(decision.snapshot, policy)
-    reading = read_again(exception.reading, policy)
-    plan = advised_plan(opinion, reading, exception.carried, decision.snapshot, policy)
-    return shortlisted(plan, decision.snapshot, policy)[0]
+    return plan_under(decision, opinion, policy)

@@ -17,6 +17,7 @@ from ledger.core.store import Ledger
 from playbook.clauses import each_clause
 from playbook.schema import Policy
 from rules import timeline
+from rules.cases.giving_reasons import unread_exception
 from rules.instructions import MAX_TEXT_LENGTH
 from rules.labels import label, without_codes
 from rules.messages.compose import MAX_EMAIL_LENGTH
@@ -49,6 +50,7 @@ def templates_for(ledger: Ledger) -> Environment:
     )
     templates.filters |= _words(ledger) | _report_filters(ledger.policy.currency_symbol)
     templates.tests["desk"] = is_notice_id
+    templates.tests["unread"] = unread_exception
     templates.globals |= _globals(ledger.policy)
     return templates
 

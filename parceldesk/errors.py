@@ -19,10 +19,11 @@ def as_parceldesk_errors() -> Iterator[None]:
         # Imported only now, so that `--help` does not wait for them.
         from ledger.core.database import StoreError
         from playbook.loader import PolicyError
+        from rules.commands import RefusedError
         from rules.events import UnknownEventError
         from streams.files import FileError
         from streams.kafka.cluster import BrokerError
 
-        if isinstance(error, StoreError | PolicyError | FileError | BrokerError | UnknownEventError):
+        if isinstance(error, StoreError | PolicyError | FileError | BrokerError | UnknownEventError | RefusedError):
             raise ParceldeskError(str(error)) from error
         raise

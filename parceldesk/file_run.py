@@ -16,6 +16,7 @@ from ledger.core.intake import ReferenceKind, Taken
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from ledger.core.store import Ledger
+from ledger.incidents.watching import watch
 from ledger.queries.decisions import StoredDecision, decisions_by_id
 from ledger.queries.records import Record, decision_record, record_of
 from parceldesk.backlog import loading
@@ -65,8 +66,10 @@ def import_file(runtime: Runtime, kind: ReferenceKind, path: Path) -> Imported:
     return Imported(count, changed, tuple(rejected), tuple(warnings))
 
 
-def import_beside(runtime: Runtime, customers: Path | None, lockers: Path | None) -> list[Imported]:
-    given: dict[ReferenceKind, Path | None] = {"customers": customers, "lockers": lockers}
+def import_beside(
+    runtime: Runtime, customers: Path | None, lockers: Path | None, depots: Path | None = None
+) -> list[Imported]:
+    given: dict[ReferenceKind, Path | None] = {"customers": customers, "lockers": lockers, "depots": depots}
     return [import_file(runtime, kind, path) for kind, path in given.items() if path]
 
 
@@ -78,7 +81,7 @@ def run_file(
     notes: Counter[str] | None = None,
 ) -> Iterator[list[Finished]]:
     """Yields each batch once it is committed and decided. `notes` gains what was assumed or left out."""
-    done = 0
+    done, began_at = 0, None
     is_live = runtime.mode is Mode.LIVE
     feed = replace(feed or Feed(), takes_tests=not is_live)
     normaliser, now = runtime.intake.normaliser, runtime.ledger.clock()
@@ -93,11 +96,14 @@ def run_file(
         for batch in _batches(runtime, rows):
             taken = runtime.intake.take_scans([(_origin(path, line), row) for line, row in batch])
             decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
+            began_at = began_at or next((each.scan.at for each in taken if each.scan), None)
             progress(done := done + len(batch), rows.total)
             yield [
                 Finished(line, each, decided.get(each.decision_id or ""))
                 for (line, _), each in zip(batch, taken, strict=True)
             ]
+        if began_at:
+            watch(runtime.ledger, began_at)
 
 
 def _take_details(runtime: Runtime, path: Path, details: Iterator[tuple[int, ShipmentDetails]]) -> None:

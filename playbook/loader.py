@@ -59,6 +59,11 @@ def policy_with(overrides: Mapping[str, Any]) -> Policy:
     return policy
 
 
+def changed_policy(policy: Policy, keys: str) -> Policy:
+    """With these keys of a policy file laid over it."""
+    return Policy.model_validate(merged(policy.model_dump(), parse_yaml(keys.encode())))
+
+
 @cache
 def _defaults() -> dict[str, Any]:
     parts = (files("playbook").joinpath(name).read_bytes() for name in ("default.yaml", "reasons.yaml"))
@@ -136,10 +141,14 @@ def _check_reasons(policy: Policy) -> None:
 
 
 def _check_carriers(policy: Policy) -> None:
-    for name, carrier in policy.carriers.items():
-        for code, meaning in carrier.codes.items():
+    tables = {f"carriers.{name}.codes": carrier.codes for name, carrier in policy.carriers.items()}
+    for key, codes in (tables | {"known_codes": policy.known_codes}).items():
+        for code, meaning in codes.items():
             if meaning.reason and meaning.reason not in policy.reasons:
-                raise PolicyError(f"carriers.{name}.codes.{code}: {meaning.reason} is neither a status nor a reason")
+                raise PolicyError(f"{key}.{code}: {meaning.reason} is neither a status nor a reason")
+    for text, reason in policy.known_texts.items():
+        if reason not in policy.reasons:
+            raise PolicyError(f"known_texts.{text[:40]}: {reason} is not a reason")
 
 
 def _check_merchants(policy: Policy, overrides: Mapping[str, Any]) -> None:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from playbook.carriers import ANY_CARRIER, Carrier, carrier_key, parent_name
+from playbook.carriers import ANY_CARRIER, Carrier, Meaning, carrier_key, parent_name
 from playbook.merging import merged
 from playbook.reasons import Reason, ReasonName
 from playbook.rows import Amount, Count, Part, Row, Span
@@ -213,6 +213,8 @@ class Policy(Part):
     wording: dict[Language, Sections] = Field(default_factory=dict)
     citations: dict[Situation, tuple[Citation, ...]] = Field(default_factory=dict)
     carriers: dict[str, Carrier] = Field(default_factory=dict)
+    known_codes: dict[str, Meaning] = Field(default_factory=dict)  # of scans that name no carrier
+    known_texts: dict[str, ReasonName] = Field(default_factory=dict)
     merchants: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     def __hash__(self) -> int:

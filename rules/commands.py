@@ -63,6 +63,7 @@ class Command(StreamCommand):
 class RecordScan(Command):
     scan: Scan
     reading: Reading
+    lesson_id: str | None = None  # that gave its reason
 
     @property
     def reports_trouble(self) -> bool:
@@ -107,9 +108,17 @@ class GiveInstruction(Command):
 
 @dataclass(slots=True)
 class FollowIncident(Command):
-    """The incident was declared, moved or ended. The context says how it stands now."""
+    """An incident was declared, moved or ended. The context says how things stand now."""
 
-    incident_id: str
+
+@dataclass(slots=True)
+class GiveReason(Command):
+    """For the scan that the open work order waits on."""
+
+    by: str
+    reason: str
+    lesson_id: str | None = None
+    revision: int | None = None  # of the case as it was shown; None where a lesson is applied unseen
 
 
 @dataclass(slots=True)

@@ -11,12 +11,14 @@ from playbook.vocabulary import ActionKind, Channel, Outcome, Priority, Resoluti
 from rules.advice import DecidedBy, Move, Opinion
 from rules.facts import NO_FACTS, Facts, Reading
 from rules.frozen import Frozen
+from rules.incidents.scope import Scope
 from rules.inputs import Customer, Depot, Locker
 from rules.instructions import Source
+from rules.lessons.lesson import Lesson
 from rules.messages.script import Choice, Promise
 from rules.policy.plan import Plan, Referral, Snapshot
 from rules.policy.rows import usual_reason
-from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Timer, Verdict, WriteOff
+from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Stage, Timer, Verdict, WriteOff
 from rules.tracking.history import Bearing, Progress
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
@@ -128,6 +130,19 @@ class ExceptionRaised(Event, name="exception_raised"):
     reading: Reading
     carried: Facts = NO_FACTS
     warnings: tuple[str, ...] = ()
+    # Where the feed gave no reason: what a lesson could be matched by, and the lesson that was.
+    code: str | None = None
+    code_digest: str | None = None
+    text_digest: str | None = None
+    lesson_id: str | None = None
+
+
+class ReasonGiven(Event, name="reason_given"):
+    """By a person, for a scan that the readers could not place."""
+
+    reason: str
+    by: str
+    scan_version: int
 
 
 class Decided(Event, name="decided"):
@@ -321,6 +336,29 @@ class LockerImported(Event, name="locker_imported"):
 
 class DepotImported(Event, name="depot_imported"):
     depot: Depot
+
+
+class IncidentChanged(Event, name="incident_changed"):
+    """As it now stands."""
+
+    stage: Stage
+    reason: str
+    scope: Scope
+    until: date
+    by: str | None = None
+
+
+class LessonProposed(Event, name="lesson_proposed"):
+    lesson: Lesson
+    by: str
+
+
+class LessonConfirmed(Event, name="lesson_confirmed"):
+    by: str
+
+
+class LessonRevoked(Event, name="lesson_revoked"):
+    by: str
 
 
 class SwitchSet(Event, name="switch_set"):

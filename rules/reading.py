@@ -13,6 +13,7 @@ from rules.commands import RecordScan
 from rules.days import named_day
 from rules.facts import NO_FACTS, NOTHING_READ, AddressProblem, Damage, Facts, Reading, Refusal, Rival, combined
 from rules.inputs import Scan
+from rules.lessons.lesson import NO_LESSONS, Lessons, known_reason
 from rules.notes import Answer, carries_instructions, likely_reasons
 
 MOST_RIVALS = 4
@@ -53,15 +54,15 @@ _MORE_THAN_A_DELAY = {*_DOORSTEP, *_ADDRESS, *_REFUSAL, *_DAMAGE, Handling.LOST,
 HARMLESS = Reading(facts=Facts(reasons=(INFORMATIONAL,)))
 
 
-def read_scan(scan: Scan, policy: Policy) -> RecordScan:
+def read_scan(scan: Scan, policy: Policy, lessons: Lessons = NO_LESSONS) -> RecordScan:
     """Reading is the slow part of a scan, so it is done before any lock is taken."""
     policy = policy.for_merchant(scan.merchant_id)
-    reading = reading_of(scan.status, scan.note, scan.reason, policy)
+    reading, lesson_id = _reading_with(lessons, scan, policy)
     if _has_instructions_elsewhere(scan):
         reading = with_injection(reading)
     if reading is not NOTHING_READ and reading is not HARMLESS:
         reading = _with_its_day(reading, scan, policy)
-    return RecordScan(scan.shipment_id, scan, reading)
+    return RecordScan(scan.shipment_id, scan, reading, lesson_id)
 
 
 @lru_cache(maxsize=32_768)
@@ -206,6 +207,40 @@ def _weighed(status: Status, answers: Iterable[Answer], policy: Policy) -> Readi
     likeliest = sorted(others, key=chances.__getitem__, reverse=True)[:MOST_RIVALS]
     rivals = [Rival(facts=each, chance=round(chances[each], 2)) for each in likeliest if chances[each] >= LEAST_CHANCE]
     return Reading(facts=facts, rivals=tuple(rivals))
+
+
+def dangers_in(reading: Reading) -> bool:
+    """In what was read, or in what it might be."""
+    return any(facts.safety or facts.injection for facts in (reading.facts, *(each.facts for each in reading.rivals)))
+
+
+def _reading_with(lessons: Lessons, scan: Scan, policy: Policy) -> tuple[Reading, str | None]:
+    """A lesson stands in for a reason that the feed left out. Returns its id too."""
+    status, note = scan.status, scan.note
+    if scan.reason is not None:
+        return reading_of(status, note, scan.reason, policy), None
+    lesson = lessons.for_scan(scan)
+    reason = lesson.reason if lesson else known_reason(note, policy)
+    if reason is None or not _bears_on(status, reason, policy):
+        return reading_of(status, note, None, policy), None
+    if lesson and lesson.code:
+        says_nothing = reason == INFORMATIONAL and status not in EXCEPTION_STATUSES
+        return reading_of(status, note, None if says_nothing else reason, policy), lesson.lesson_id
+    reading = _as_taught(status, reason, reading_of(status, note, None, policy), policy)
+    return reading, lesson.lesson_id if lesson else None
+
+
+def _as_taught(status: Status, reason: str, read: Reading, policy: Policy) -> Reading:
+    """A person has read these very words. Only a danger or an injection, or a doubt about one, outlasts that."""
+    handled = (Handling.SAFETY, Handling.INJECTION)
+    dangers = [name for name in read.facts.reasons if policy.reasons[name].handling in handled]
+    facts = facts_of([reason, *dangers], read.facts.delay_hours, policy)
+    rivals = tuple(each for each in read.rivals if not dangers and (each.facts.safety or each.facts.injection))
+    if facts != HARMLESS.facts:
+        return Reading(facts=facts, rivals=rivals, given=None if rivals else reason)
+    if rivals:
+        return read
+    return HARMLESS if status in EXCEPTION_STATUSES else NOTHING_READ
 
 
 def _has_instructions_elsewhere(scan: Scan) -> bool:

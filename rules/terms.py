@@ -57,6 +57,14 @@ class Verdict(StrEnum):
     OVERTAKEN = "overtaken"  # by a delivery or return, not by a person
 
 
+class Stage(StrEnum):
+    """Of an incident."""
+
+    PROPOSED = "proposed"
+    DECLARED = "declared"
+    ENDED = "ended"
+
+
 class ActionStatus(StrEnum):
     REQUESTED = "requested"
     ACCEPTED = "accepted"

@@ -198,6 +198,10 @@ def _headline(event: e.Event, zone: tzinfo) -> str:
             return f"{event.by or 'The customer'} asked for {instruction_in_words(event)}"
         case e.AttemptStruck():
             return f"{event.by} struck an attempt from the count"
+        case e.ReasonGiven():
+            return f"{event.by} gave the reason: {words(event.reason)}"
+        case e.IncidentChanged():
+            return f"Incident {event.stage}, to {day_in_words(event.until)}" + (f", by {event.by}" if event.by else "")
         case e.ArrivedForPickup():
             return f"Ready to collect until {day_in_words(event.by)}" if event.by else "Ready to collect"
         case e.TurnedRound():

@@ -91,6 +91,16 @@ LOCKERS = [
     ("LK-GROCER", "77 Orchard Lane, Fairview", "60608", "AVAILABLE", "7AM-11PM", "MEDIUM", "", "6", "yes"),
 ]
 LOCKER_COLUMNS = "locker_id address zip_code capacity_status operating_hours max_package_size serves_zips free_slots"
+DEPOTS = [
+    ("FAIRVIEW", "2 Canal Road, Fairview", "8AM-6PM", "America/Chicago"),
+    ("DUNESIDE", "90 Shore Drive, Duneside", "7AM-5PM", "America/Indiana/Indianapolis"),
+]
+DEPOT_COLUMNS = "depot_id address operating_hours timezone"
+TOWNS = {"606": "Fairview, IL", "463": "Duneside, IN"}
+MERCHANTS = ("larder", "pagebound", "tinkershop")  # as in the sample's policy.yaml
+LANGUAGES = ("", "", "", "", "es", "", "", "fr", "", "es", "", "", "de")
+STORM = 24
+STORM_NOTES = ("Lake-effect snow, roads closed", "Whiteout on the shore road", "Heavy snow, van turned back", "")
 FIRST_NAMES = "Amara Ben Carmen Dmitri Elena Farid Grace Hiro Imani Jonas Keiko Luis Maya Noor Owen Priya Rosa Sam"
 LAST_NAMES = "Abbott Baptiste Chen Duarte Eriksen Flores Gupta Haddad Ito Jensen Kowalski Lindqvist Mensah Novak"
 STREETS = ["Alder Way", "Birch Court", "Foundry Lane", "Harbor Drive", "Linden Avenue", "Quarry Road", "Willow Street"]
@@ -101,9 +111,36 @@ def main() -> None:
     troubles = [*TROUBLES, *(_uneventful(random) for _ in range(SHIPMENTS - len(TROUBLES)))]
     random.shuffle(troubles)
     scans = [scan for number, trouble in enumerate(troubles) for scan in _scans(random, number, trouble)]
+    customers = [_customer(random, number, trouble) for number, trouble in enumerate(troubles)]
+    for more_scans, customer in (*_storm(random), *_orders(random)):
+        scans += more_scans
+        customers.append(customer)
     _write("scans", sorted(scans, key=lambda scan: str(scan["timestamp"])))
-    _write("customers", [_customer(random, number, trouble) for number, trouble in enumerate(troubles)])
+    _write("customers", customers)
+    _write("depots", [dict(zip(DEPOT_COLUMNS.split(), row, strict=True)) for row in DEPOTS])
     _write("lockers", [dict(zip([*LOCKER_COLUMNS.split(), "refrigerated"], row, strict=True)) for row in LOCKERS])
+
+
+def _storm(random: Random) -> Iterator[tuple[list[Row], Row]]:
+    """Enough delays at one depot within the hour to propose an incident."""
+    for place in range(STORM):
+        number = SHIPMENTS + place
+        trouble = Trouble(f"WEATHER_DELAY: {STORM_NOTES[place % len(STORM_NOTES)]}", zip_code=f"4630{place % 3 + 1}")
+        scans = list(_scans(random, number, trouble))
+        delayed_at = DAY + timedelta(hours=15, minutes=place)
+        delay = scans[-1] | {"timestamp": f"{delayed_at:%Y-%m-%dT%H:%M:%S}"}
+        routine = [scan for scan in scans if scan["status_code"] != "WEATHER_DELAY"]
+        yield [*routine, delay], _customer(random, number, trouble)
+
+
+def _orders(random: Random) -> Iterator[tuple[list[Row], Row]]:
+    """Two orders of three parcels, each missed at one door."""
+    trouble = Trouble("ATTEMPTED: Nobody home")
+    for number in (SHIPMENTS + STORM, SHIPMENTS + STORM + 1):
+        scans = list(_scans(random, number, trouble))
+        order = {"order_id": f"ORD-{7000 + number}"}
+        parcels = [scan | order | {"shipment_id": f"{scan['shipment_id']}{part}"} for part in "ABC" for scan in scans]
+        yield parcels, _customer(random, number, trouble)
 
 
 def _uneventful(random: Random) -> Trouble:
@@ -119,10 +156,15 @@ def _uneventful(random: Random) -> Trouble:
 def _scans(random: Random, number: int, trouble: Trouble) -> Iterator[Row]:
     parcel = {
         "customer_id": f"C{2000 + number}",
-        "delivery_address": f"{random.randint(2, 240)} {random.choice(STREETS)}, Fairview, IL {trouble.zip_code}",
+        "delivery_address": (
+            f"{random.randint(2, 240)} {random.choice(STREETS)}, {TOWNS[trouble.zip_code[:3]]} {trouble.zip_code}"
+        ),
         "package_type": trouble.package,
         "package_size": trouble.size,
         "carrier": random.choice(["Northline", "Prairie Post", "Lakeshore"]),
+        "merchant_id": MERCHANTS[number % len(MERCHANTS)],
+        "order_id": "",
+        "depot_id": "FAIRVIEW" if trouble.zip_code.startswith("606") else "DUNESIDE",
     }
     story = [
         "SCANNED: Arrived at depot",
@@ -152,9 +194,10 @@ def _customer(random: Random, number: int, trouble: Trouble) -> Row:
         "tier": trouble.tier,
         "exceptions_last_90d": trouble.history,
         "active_credit": random.choice([0, 0, 0, 0, 5]),
-        "phone": f"+1{(312, 773, 872)[number // 100]}55501{number % 100:02}",
+        "phone": f"+1{(312, 773, 872, 219)[number // 100]}55501{number % 100:02}",
         "email": f"{first}.{last}{number}@example.com".lower(),
         "sms_consent": "no" if random.random() < 0.1 else "yes",
+        "language": LANGUAGES[number % len(LANGUAGES)],
     }
 
 

@@ -36,6 +36,10 @@ class Depot:
         room = {"capacity_status": "AVAILABLE", "max_package_size": "LARGE"}
         self._import("lockers", {"locker_id": locker_id, **usual, **room, **fields})
 
+    def depot(self, depot_id="D1", **fields):
+        usual = {"address": "2 Canal Road", "operating_hours": "8AM-6PM", "serves_zips": "60601"}
+        self._import("depots", {"depot_id": depot_id, **usual, **fields})
+
     def describe(self, shipment_id="S1", **fields):
         self._import("shipments", {"shipment_id": shipment_id, **fields})
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from inbox.api import decisions, ingest, instructions, reports, shipments, work_orders
+from inbox.api import decisions, incidents, ingest, instructions, reports, shipments, work_orders
 from inbox.api.access import needs
 from inbox.api.problems import answer_plainly, problems
 from ledger.core.intake import Intake
@@ -24,7 +24,7 @@ def api_app(intake: Intake) -> FastAPI:
     )
     app.state.intake = intake
     answer_plainly(app)
-    for module in (ingest, shipments, decisions, work_orders, instructions, reports):
+    for module in (ingest, shipments, decisions, work_orders, instructions, incidents, reports):
         app.include_router(module.router)
 
     @app.get("/openapi.json", dependencies=[needs()], include_in_schema=False)

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from inbox.pages import acts, bulk, case, customer, dashboard, login, queue, rejected, search
+from inbox.pages import acts, bulk, case, customer, dashboard, incidents, lessons, login, queue, rejected, search
 from inbox.pages.routing import problem_page
 from inbox.rendering import STATIC
 from inbox.site import Site
@@ -17,7 +17,7 @@ from inbox.site import Site
 
 def add_pages(app: FastAPI, site: Site) -> None:
     app.state.site = site
-    for module in (login, queue, bulk, case, acts, customer, search, dashboard, rejected):
+    for module in (login, queue, bulk, case, acts, customer, search, dashboard, incidents, lessons, rejected):
         app.include_router(module.router)
     app.mount("/static", _Assets(directory=STATIC))
     plain_not_found = app.router.default

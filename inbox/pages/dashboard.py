@@ -15,6 +15,7 @@ from inbox.reports.desk import desk_figures
 from inbox.reports.page import FileKind
 from inbox.reports.report import BREAKDOWNS, gather, latest_day
 from inbox.reports.sheets import period_of
+from inbox.suggestions import suggestions_to_show
 from inbox.visits import Operator, PageError, Text, Visit
 from ledger.queries.claims import count_claims
 from ledger.queries.counts import Split, values_on_file
@@ -78,7 +79,8 @@ def dashboard(visit: Operator, view: TheView) -> Response:
     rows = list(report.breakdowns[view.by].items())[view.skipped :][:PAGE_SIZE]
     reaches_the_present = report.last_day >= latest_day(ledger)
     desk = desk_figures(ledger, report) if scope.is_whole_desk and reaches_the_present else None
-    return _page(visit, "report/dashboard.html", view, scope, report=report, rows=rows, splits=BREAKDOWNS, desk=desk)
+    shown = {"report": report, "rows": rows, "desk": desk, "suggestions": suggestions_to_show(ledger) if desk else []}
+    return _page(visit, "report/dashboard.html", view, scope, splits=BREAKDOWNS, **shown)
 
 
 @router.get("/claims")

@@ -12,6 +12,7 @@ from inbox.visits import Admin, Field, Visit
 from ledger.core import retrying
 from ledger.core.rejections import forget_rejections, rejection_ids, stored_rejections
 from ledger.core.retrying import Fate
+from ledger.lessons.teaching import unread_row
 from ledger.queries.vitals import rejections_kept
 
 PAGE_SIZE = 25
@@ -74,4 +75,6 @@ def _show(visit: Visit, page: int, status: int = HTTPStatus.OK, **notes: Any) ->
         being_mended = stored_rejections(connection, typed)
         rows = [row for row in stored_rejections(connection, None, PAGE_SIZE, skipped) if row.rejection_id not in typed]
     paging = {"page": page, "skipped": skipped, "total": total, "more": page < last_page, "address": _address(page)}
-    return visit.page("rejected.html", status, rows=being_mended + rows, typed=typed, **paging, **notes)
+    rows = being_mended + rows
+    teachable = {row.rejection_id for row in rows if unread_row(visit.site.intake, row)}
+    return visit.page("rejected.html", status, rows=rows, typed=typed, teachable=teachable, **paging, **notes)

@@ -11,6 +11,7 @@ from ledger.core.rejections import Origin, keep_rejections
 from ledger.core.store import Ledger
 from ledger.core.transaction import Applied, Transaction
 from ledger.kinds.shipments import Summary
+from ledger.lessons.standing import StandingLessons
 from ledger.privacy.late_input import missed_by_erasure
 from ledger.privacy.texts import forget_texts
 from ledger.search.entries import index_again
@@ -49,7 +50,9 @@ __all__ = ["Intake", "Kind", "Reference", "ReferenceKind", "Taken"]
 
 class Intake:
     def __init__(self, ledger: Ledger, normaliser: Normaliser, mode: metadata.Mode) -> None:
-        self.ledger, self.normaliser, self.mode = ledger, normaliser, mode
+        self.ledger, self.mode = ledger, mode
+        self.lessons = StandingLessons(ledger)
+        self.normaliser = Normaliser(normaliser.policy, normaliser.date_order, self.lessons.current)
 
     def read(self, kind: Kind, content: bytes | str) -> Scan | Reference | Rejection:
         """One JSON message."""
@@ -73,7 +76,7 @@ class Intake:
         if isinstance(scan, Rejection):
             return scan
         try:
-            return read_scan(scan, self.ledger.policy)
+            return read_scan(scan, self.ledger.policy, self.lessons.current())
         except Exception as error:
             return _failed(scan, error)
 

@@ -15,6 +15,7 @@ from ledger.core.kind import Scope, State, StreamKind
 from ledger.core.log import Entry, history_of
 from ledger.core.transaction import Applied, Transaction
 from ledger.kinds import KINDS
+from ledger.kinds.incidents import Incidents
 from ledger.kinds.notices import Notices
 from ledger.kinds.shipments import Shipments
 from ledger.migrations import Upgrading, migrate, unwatched
@@ -23,6 +24,7 @@ from ledger.tables.log import Stream
 from playbook.schema import Policy
 from rules.cases.state import Shipment
 from rules.commands import Context
+from rules.incidents.state import is_incident_id
 from rules.notices.state import Notice, is_notice_id
 from rules.streams import StreamCommand
 
@@ -108,12 +110,15 @@ class Ledger:
         return self.state(Shipments, shipment_id)
 
     def notice(self, notice_id: str) -> Notice:
+        if is_incident_id(notice_id):
+            return self.state(Incidents, notice_id).notice
         return self.state(Notices, notice_id)
 
     def history(self, stream_id: str) -> list[Entry]:
-        """Of a shipment or a notice."""
+        """Of a shipment, a notice or an incident."""
+        kind = Stream.NOTICE if is_notice_id(stream_id) else Stream.SHIPMENT
         with self.reading() as connection:
-            return history_of(connection, stream_id, Stream.NOTICE if is_notice_id(stream_id) else Stream.SHIPMENT)
+            return history_of(connection, stream_id, Stream.INCIDENT if is_incident_id(stream_id) else kind)
 
     def dossiers(self, ids: Collection[str], with_texts: bool = True) -> dict[str, Dossier]:
         ids, shipments = set(ids), self._kinds[Shipments]

@@ -8,7 +8,7 @@ from ledger.core.bulk import Row, locked
 from ledger.core.jobs import enqueue, job_row
 from ledger.core.kind import Change, Head, Scope, StreamKind, Surroundings
 from ledger.core.writes import Writes
-from rules.cases.react import JobKind
+from rules.cases.react import REHEARSED
 from rules.events import Event
 from rules.streams import StreamCommand
 
@@ -113,7 +113,7 @@ class _Batch:
             self._writes.put(self.kind.heads, self.kind.head_row(stream_id, version, state))
         self._writes.flush(connection, writer)
         if self._jobs and metadata.mode_of(connection) is metadata.Mode.REHEARSAL:
-            self._jobs = [job for job in self._jobs if job["kind"] is JobKind.ADVISE]
+            self._jobs = [job for job in self._jobs if job["kind"] in REHEARSED]
         enqueue(connection, self._jobs)
 
     def _append(self, stream_id: str, version: int, before: Any, event: Event) -> Any:

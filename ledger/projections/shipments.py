@@ -8,6 +8,7 @@ from ledger.core.writes import Writes
 from ledger.projections.outcomes import case_outcome, driver_of
 from ledger.projections.work_orders import order_row
 from ledger.tables import projections as tables
+from playbook.vocabulary import Package
 from rules import events as e
 from rules.cases.state import Action, Case, Message, Shipment
 from rules.trajectory import ANSWERS
@@ -94,6 +95,7 @@ def _ids(state: Shipment, decision: e.Decided | None) -> Row:
 
 def _case_row(state: Shipment, case: Case) -> Row:
     decision = case.decision
+    plan = (case.in_force or decision).plan if decision else None
     return {
         "case_id": case.case_id,
         "shipment_id": state.shipment_id,
@@ -103,6 +105,9 @@ def _case_row(state: Shipment, case: Case) -> Row:
         "situation": decision.plan.situation if decision else None,
         "phase": case.phase,
         "incident_id": decision.plan.incident_id if decision else None,
+        "resolution": plan.resolution if plan else None,
+        "due_day": plan.by.isoformat() if plan and plan.by else None,
+        "perishable": state.parcel.package is Package.PERISHABLE,
         "opened_at": case.opened_at,
         "closed_at": case.closed_at,
         "ending": case.ending,
@@ -128,6 +133,8 @@ def _decision_row(state: Shipment, decision: e.Decided, recorded_at: datetime) -
         "resolution": plan.resolution,
         "person": plan.person,
         "decided_by": decision.decided_by,
+        "code_digest": exception.code_digest if exception else None,
+        "text_digest": exception.text_digest if exception else None,
     }
 
 

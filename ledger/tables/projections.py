@@ -54,6 +54,9 @@ class CaseRow(SQLModel, table=True):
     driver_id: str | None
     phase: str | None
     incident_id: str | None
+    resolution: str | None  # of the decision in force, as is the day
+    due_day: str | None
+    perishable: bool | None
     write_off: str | None
     opened_on: str | None  # the day in the policy's zone
     seconds_open: float | None  # None until it has ended
@@ -90,6 +93,8 @@ class DecisionRow(SQLModel, table=True):
     order_id: str | None
     depot_id: str | None
     driver_id: str | None
+    code_digest: str | None  # what a lesson is matched by
+    text_digest: str | None
 
 
 class ModelCallRow(SQLModel, table=True):

@@ -13,7 +13,9 @@ from parceldesk.cli import (
     evaluate,
     feeds,
     files,
+    incidents,
     kafka,
+    lessons,
     playbook,
     privacy,
     processes,
@@ -50,6 +52,8 @@ app.command()(evaluate.labels)
 app.command()(evaluate.what_if)
 app.command()(privacy.erase)
 app.command()(doctor.doctor)
+app.add_typer(incidents.app, name="incident")
+app.add_typer(lessons.app, name="lessons")
 app.add_typer(sending.app, name="sending")
 app.add_typer(users.app, name="user")
 app.add_typer(tokens.app, name="token")

@@ -32,8 +32,9 @@ def demo(
     from parceldesk.settings import load_settings
 
     # PARCELDESK_DB is passed over, so that the sample never lands in a real database by accident.
-    settings = load_settings(db=db or new_database(), playbook=playbook)
-    run_and_show(settings, SAMPLE / "scans.csv", SAMPLE / "customers.csv", SAMPLE / "lockers.csv", output)
+    settings = load_settings(db=db or new_database(), playbook=playbook or SAMPLE / "policy.yaml")
+    scans, customers, lockers, depots = (SAMPLE / f"{name}.csv" for name in ("scans", "customers", "lockers", "depots"))
+    run_and_show(settings, scans, customers, lockers, output, depots=depots)
     if serve:
         serve_demo(settings, port)
 

@@ -40,4 +40,5 @@ FeedOption = Annotated[
 CarrierOption = Annotated[str | None, typer.Option("--carrier", metavar="NAME", help="For scans that name none.")]
 RecordFormatOption = Annotated[RecordFormat, typer.Option("--format", help="A table for people, or records.")]
 ReportFormatOption = Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")]
+AuthorOption = Annotated[str, typer.Option("--by", metavar="NAME", help="Who to record as having done it.")]
 RehearsalOption = Annotated[bool, typer.Option("--rehearsal", help="Decide everything, and send or publish nothing.")]

@@ -31,12 +31,16 @@ DocumentArgument = Annotated[Path, typer.Argument(metavar="DOC", help="Your play
 def show(
     playbook: PlaybookOption = None,
     output: Annotated[PolicyFormat, typer.Option("--format", help="How to print the policy.")] = PolicyFormat.TABLE,
+    merchant: Annotated[str | None, typer.Option(metavar="ID", help="As it stands for this merchant.")] = None,
 ) -> None:
     """Print the active policy."""
     from evaluation.review.policy_reports import policy_report
     from playbook.documents.rendering import policy_markdown, policy_yaml
 
     policy = _policy(playbook)
+    if merchant and merchant not in policy.merchants:
+        typer.echo("The policy names no such merchant, so the shared policy applies.", err=True)
+    policy = policy.for_merchant(merchant)
     if output is PolicyFormat.YAML:
         write_text(policy_yaml(policy))
     elif output is PolicyFormat.MARKDOWN:

@@ -39,12 +39,13 @@ def run_and_show(
     output: RecordFormat,
     live: bool = False,
     feed: Feed | None = None,
+    depots: Path | None = None,
 ) -> int:
     """Returns the exit status."""
     keep_logs_private()
     summary = Summary()
     with _with_database(settings) as settings, open_runtime(settings, Mode.LIVE if live else Mode.REHEARSAL) as runtime:
-        imports = import_beside(runtime, customers, lockers)
+        imports = import_beside(runtime, customers, lockers, depots)
         write_records(_records(runtime, events, feed, output, summary), output, sys.stdout)
         for imported in imports:
             show_problems(imported)

@@ -32,6 +32,8 @@ def publishing_lanes(ledger: Ledger, cluster: Cluster) -> list[Lane]:
     source = f"/parceldesk/{ledger.digest('published source')[:12]}"
     return [
         _lane(JobKind.PUBLISH, _Publisher(Sender(cluster), partial(_events, ledger, source))),
+        # Apart, because a deployment may be older than this topic, and its absence must hold up nothing else.
+        _lane(JobKind.PUBLISH_INCIDENT, _Publisher(Sender(cluster), partial(_events, ledger, source))),
         _lane(JobKind.PUBLISH_REJECTION, _Publisher(Sender(cluster), partial(_rejections, ledger, source))),
     ]
 

@@ -5,6 +5,7 @@ from parceldesk.jobs.alerting import alerting_lane
 from parceldesk.jobs.dispatching import dispatching_lane
 from parceldesk.jobs.heartbeat import heartbeat_chore
 from parceldesk.jobs.inbound import reading_lane
+from parceldesk.jobs.incidents import incident_lanes, patterns_chore
 from parceldesk.jobs.lanes import Chore, Lane
 from parceldesk.jobs.notifying import notifying_lane
 from parceldesk.jobs.reconciling import reconciling_lane
@@ -21,7 +22,8 @@ _THROUGH_PROVIDERS = (dispatching_lane, notifying_lane, sending_lane, reconcilin
 
 def worker_for(runtime: Runtime) -> Worker:
     lanes: list[Lane] = [runtime.advising, reading_lane(runtime.ledger, runtime.settings)]
-    chores: list[Chore] = [heartbeat_chore(runtime.ledger), retention_chore(runtime.ledger)]
+    lanes += incident_lanes(runtime.ledger)
+    chores: list[Chore] = [chore(runtime.ledger) for chore in (heartbeat_chore, retention_chore, patterns_chore)]
     if runtime.mode is Mode.LIVE:
         lanes += _publishing(runtime)
         lanes.append(alerting_lane(runtime.ledger))

@@ -1,6 +1,7 @@
 """The policy as a document that a dispatcher can read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import yaml
 
@@ -40,7 +41,11 @@ def policy_markdown(policy: Policy) -> str:
 
 def policy_yaml(policy: Policy) -> str:
     """Every key, empty ones too: one left out would take the default's value when the file is read back."""
-    return yaml.safe_dump(policy.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+    return keys_yaml(policy.model_dump(mode="json"))
+
+
+def keys_yaml(keys: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(dict(keys), sort_keys=False, allow_unicode=True)
 
 
 def _one_line(text: str) -> str:

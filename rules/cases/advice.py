@@ -22,6 +22,8 @@ def take_advice(update: CaseUpdate, command: TakeAdvice) -> None:
     parcel = update.snapshot()
     # Worked out again here, under the locks, because a locker may have filled while the agents thought.
     plan = advised_plan(advice.opinion, exception.reading, exception.carried, parcel, update.policy)
+    if exception.lesson_id:
+        plan = plan.but(clauses=(*plan.clauses, exception.lesson_id))
     facts = facts_given(advice.opinion, exception.reading, exception.carried)
     decision = decision_on(update, plan, facts, parcel, advice.decided_by).but(
         decision_id=command.decision_id,

@@ -1,6 +1,6 @@
 """Put a decision into effect: the slot, the actions for dispatch, the message and the timers."""
 
-from playbook.reasons import Effect
+from playbook.reasons import AWAITING_PICKUP, Effect
 from playbook.vocabulary import ActionKind, Resolution, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
@@ -88,7 +88,8 @@ def _action_for(update: CaseUpdate, decision: e.Decided, undone: tuple[str, ...]
     if Effect.NO_ACTION in plan.effects:
         # It was held while a person thought, so dispatch has to hear what they agreed to.
         was_held_for_this = decision.decided_by is DecidedBy.PERSON and is_diverted(update)
-        if not was_held_for_this or Effect.OUT_OF_REACH in plan.effects:
+        is_past_dispatch = plan.reason == AWAITING_PICKUP or Effect.ENDS_CASE in plan.effects
+        if not was_held_for_this or is_past_dispatch:
             return None
         return plan.action or ActionKind.REDELIVER
     if sends_it_out_again(update, plan):

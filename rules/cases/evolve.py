@@ -237,6 +237,7 @@ _STEPS: dict[type[e.Event], Callable[[Shipment, Any], Shipment]] = {
     e.CaseReopened: _case_reopened,
     e.CaseClosed: _case_closed,
     e.ExceptionRaised: _exception_raised,
+    e.ReasonGiven: lambda state, _: state,
     e.Decided: _decided,
     e.AdviceIgnored: _advice_ignored,
     e.HoldLifted: _hold_lifted,

@@ -20,7 +20,7 @@ from rules.policy.table import plan_for
 from rules.terms import Timer, Verdict
 
 
-def follow_incident(update: CaseUpdate, command: FollowIncident) -> None:
+def follow_incident(update: CaseUpdate, _: FollowIncident) -> None:
     """It is safe to repeat: a parcel that is already in line gives no events."""
     state, incident = update.state, update.context.incident
     progress = state.tracking.progress
@@ -29,7 +29,7 @@ def follow_incident(update: CaseUpdate, command: FollowIncident) -> None:
     if incident and is_touched(state, incident):
         _move_past(update, incident)
     elif incident is None:
-        _bring_forward(update, command.incident_id)
+        _bring_forward(update)
 
 
 def is_touched(state: Shipment, incident: Closure) -> bool:
@@ -80,13 +80,13 @@ def _move_past(update: CaseUpdate, incident: Closure) -> None:
     carry_out(update, decision_on(update, plan, facts, parcel, DecidedBy.RULES), Voice())
 
 
-def _bring_forward(update: CaseUpdate, incident_id: str) -> None:
+def _bring_forward(update: CaseUpdate) -> None:
     """A perishable stays held for its decision."""
     case = update.state.open_case
     if case is None or case.in_force is None or update.state.blocked:
         return
     plan, day = case.in_force.plan, next_day(update)
-    if plan.incident_id != incident_id or plan.by is None or plan.by <= day:
+    if plan.incident_id is None or plan.by is None or plan.by <= day:
         return
     if update.state.parcel.package is Package.PERISHABLE:
         return

@@ -10,6 +10,7 @@ from rules.cases.phases import Phase
 from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import raise_order
 from rules.facts import NO_FACTS, AddressProblem, Damage, Facts, Reading, Refusal, Rival, combined
+from rules.lessons.keys import NO_KEYS, LessonKeys
 from rules.notes import carries_instructions
 from rules.policy.escalation import OUTLASTS_DELIVERY, POSSIBLE_FRAUD, priority_of
 from rules.policy.plan import Referral
@@ -18,7 +19,12 @@ from rules.terms import Ending, Verdict
 
 
 def raise_exception(
-    update: CaseUpdate, reading: Reading, status: Status, scan_version: int, warnings: tuple[str, ...]
+    update: CaseUpdate,
+    reading: Reading,
+    status: Status,
+    scan_version: int,
+    warnings: tuple[str, ...],
+    keys: LessonKeys = NO_KEYS,
 ) -> None:
     carried = _still_to_be_decided(update, reading.facts)
     open_case(update, status)
@@ -39,6 +45,7 @@ def raise_exception(
             reading=reading,
             carried=carried,
             warnings=(*warnings, *_assumptions(update)),
+            **keys._asdict(),
         )
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from playbook.vocabulary import Priority
 from rules import events as e
-from rules.terms import Attempt, MessageStatus, Timer
+from rules.terms import Attempt, MessageStatus, Stage, Timer
 
 _TIME_TO_BE_LISTED = timedelta(seconds=15)
 _TIME_FOR_A_RECEIPT = timedelta(hours=1)
@@ -23,10 +23,15 @@ class JobKind(StrEnum):
     ALERT = "alert"
     PUBLISH = "publish"
     PUBLISH_REJECTION = "publish_rejection"
+    PUBLISH_INCIDENT = "publish_incident"
+    APPLY_INCIDENT = "apply_incident"
+    FOLLOW_INCIDENT = "follow_incident"
 
 
 # A shipment's jobs of these kinds run one at a time, oldest first, so that a retried "hold" never follows "redeliver".
-IN_ORDER = frozenset({JobKind.DISPATCH, JobKind.NOTIFY, JobKind.PUBLISH})
+IN_ORDER = frozenset({JobKind.DISPATCH, JobKind.NOTIFY, JobKind.PUBLISH, JobKind.PUBLISH_INCIDENT})
+# These send nothing, so a rehearsal runs them too.
+REHEARSED = frozenset({JobKind.ADVISE, JobKind.APPLY_INCIDENT})
 
 
 class Job(NamedTuple):
@@ -66,6 +71,10 @@ def react(event: e.Event) -> list[Job]:
             ]
         case e.WorkOrderClosed():
             return [Job(JobKind.PUBLISH, event.order_id)]
+        case e.IncidentChanged(stage=Stage.PROPOSED):
+            return [Job(JobKind.PUBLISH_INCIDENT, event.stage)]
+        case e.IncidentChanged():
+            return [Job(kind, event.stage) for kind in (JobKind.APPLY_INCIDENT, JobKind.PUBLISH_INCIDENT)]
     return []
 
 

@@ -12,6 +12,7 @@ from rules.cases.timers import business_days_on, set_for_end_of
 from rules.cases.update import CaseUpdate
 from rules.commands import Context, DescribeParcel, RecordScan, RefusedError
 from rules.facts import Facts, Reading
+from rules.lessons.keys import keys_of
 from rules.normalise.errors import unquoted
 from rules.terms import DESK, ActionStatus, Timer
 from rules.tracking.history import Bearing
@@ -54,7 +55,8 @@ def follow_recorded(update: CaseUpdate, command: RecordScan, scan: e.ScanRecorde
         reading = command.reading
         if _is_before_a_delivery(before, scan):
             reading = Reading(facts=_what_outlasts_delivery(reading.facts))
-        raise_exception(update, reading, scan.status, scan_version, tuple(map(unquoted, command.scan.warnings)))
+        warnings = tuple(map(unquoted, command.scan.warnings))
+        raise_exception(update, reading, scan.status, scan_version, warnings, keys_of(command, update.context.digest))
     elif scan.outcome is Outcome.ROUTINE and _is_the_latest(update, scan):
         follow_scan(update, scan.status, scan.at)
 

@@ -1,6 +1,6 @@
 """From a carrier's or an aggregator's codes to a status and a reason."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from playbook.carriers import Meaning, built_in_name, carrier_key, code_key, par
 from playbook.carriers.built_in import Entry, code_table
 from playbook.schema import Policy
 from playbook.vocabulary import EXCEPTION_STATUSES, Status
+from rules.lessons.lesson import NO_LESSONS, Lessons
 from rules.normalise import choices
 from rules.normalise.columns import Columns
 from rules.normalise.errors import UnreadableError, missing, unreadable
@@ -43,10 +44,11 @@ class Placed(NamedTuple):
 
 
 class Codes:
-    """The policy's own codes come first, then the tables that ship, and last the text."""
+    """The policy's own codes come first, then the tables that ship, then lessons, and last the text."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, lessons: Callable[[], Lessons] | None = None) -> None:
         self._policy = policy
+        self._lessons = lessons or (lambda: NO_LESSONS)
         self._columns = Columns(CODE_COLUMNS)
         self._statuses = choices.statuses(policy)
         self._spellings = {carrier_key(name): name for name in policy.carriers}
@@ -66,7 +68,18 @@ class Codes:
         return Meaning(status=status)
 
     def place(self, carrier: str | None, fields: Mapping[str, object], text: str) -> Placed:
-        return self._placed(self.coding(carrier, fields), text)
+        coding = self.coding(carrier, fields)
+        try:
+            placed = self._placed(coding, text)
+        except UnknownCodeError:
+            if taught := self._by_a_lesson(coding):
+                return taught
+            raise
+        return (self._by_a_lesson(coding) or placed) if placed.warning else placed
+
+    def _by_a_lesson(self, coding: Coding) -> Placed | None:
+        meaning = self._lessons().meaning_of(coding.carrier, name_of(coding))
+        return Placed(meaning, name_of(coding)) if meaning else None
 
     def coding(self, carrier: str | None, fields: Mapping[str, object]) -> Coding:
         code, kind, details, source, carrier_code = self._columns.values(fields)
@@ -100,7 +113,7 @@ class Codes:
 
     def _in_the_policy(self, coding: Coding) -> Meaning | None:
         own = [*(f"{coding.code}/{detail}" for detail in coding.details), coding.code]
-        for whose, codes in ((coding.carrier, [coding.carrier_code, *own]), (coding.source, own)):
+        for whose, codes in ((coding.carrier, [coding.carrier_code, *own]), (coding.source or coding.carrier, own)):
             taught = self._taught(whose)
             for code in map(code_key, codes):
                 if code in taught:
@@ -108,7 +121,8 @@ class Codes:
         return None
 
     def _taught_for(self, carrier: str | None) -> dict[str, Meaning]:
-        return {code_key(code): meaning for code, meaning in self._policy.carrier(carrier).codes.items()}
+        codes = self._policy.carrier(carrier).codes if carrier else self._policy.known_codes
+        return {code_key(code): meaning for code, meaning in codes.items()}
 
     def _by_text_alone(self, coding: Coding, text: str) -> Placed:
         code, whose = coding.code, coding.source or coding.carrier

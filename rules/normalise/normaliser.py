@@ -9,8 +9,9 @@ from playbook.carriers import Meaning
 from playbook.schema import Policy
 from playbook.vocabulary import Package
 from rules.inputs import SCAN_COLUMNS, Customer, Depot, Locker, Scan, ShipmentDetails
+from rules.lessons.lesson import Lessons
 from rules.normalise import choices, numbers
-from rules.normalise.codes import Codes
+from rules.normalise.codes import Codes, name_of
 from rules.normalise.columns import Columns
 from rules.normalise.errors import UNDECODED, UnreadableError, missing
 from rules.normalise.extras import Extras
@@ -29,14 +30,17 @@ _CHECKED_COLUMNS = SCAN_COLUMNS[: SCAN_COLUMNS.index("reason")]  # the rest are 
 class Normaliser:
     """Each method raises UnreadableError for a row that cannot be used."""
 
-    def __init__(self, policy: Policy, date_order: DateOrder | None = None) -> None:
+    def __init__(
+        self, policy: Policy, date_order: DateOrder | None = None, lessons: Callable[[], Lessons] | None = None
+    ) -> None:
+        self.lessons = lessons
         self.policy = policy
         self.date_order = date_order
         self._times = Times(policy.calendar.timezone, date_order)
         self._zips = Zips(policy.phone_region)
         self._scan_columns = Columns(_CHECKED_COLUMNS)
         self._extras = Extras(policy, self._times)
-        self.codes = Codes(policy)
+        self.codes = Codes(policy, lessons)
         self._plain_meaning = lru_cache(maxsize=1024)(self.codes.plain_meaning)
         self._zip = _remembered(self._zips.one, 50_000)
         self._package = _remembered(choices.with_codes(Package, policy.package_codes, "package_codes"))
@@ -100,6 +104,12 @@ class Normaliser:
         if placed.warning:
             warnings.append(placed.warning)
         return placed.meaning
+
+    def code_in(self, fields: Mapping[str, object]) -> tuple[str | None, str | None]:
+        """A scan's carrier and its code, as a lesson would name them."""
+        *_, written = self._scan_columns.values(fields)
+        carrier = self._named_carrier("carrier", written)
+        return carrier, name_of(self.codes.coding(carrier, fields))
 
     def _named_carrier(self, column: str, value: object) -> str | None:
         return self._carrier_name(self._carrier(column, value))

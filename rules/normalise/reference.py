@@ -17,6 +17,7 @@ from rules.normalise.languages import language
 from rules.normalise.text import LOST_CHARACTER, identifier, line
 from rules.normalise.times import Times
 from rules.normalise.zips import Zips
+from rules.terms import DESK
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=Frozen)
@@ -190,6 +191,8 @@ class ReferenceTables:
 
     def shipment(self, fields: Fields) -> Parsed[ShipmentDetails]:
         details = self._shipments.parse(fields)
+        if details.value.shipment_id.startswith(DESK):
+            raise UnreadableError(f"shipment_id cannot start with {DESK}, which is kept for the desk's own notices.")
         recipient = self._recipients.parse(fields)
         warnings = tuple(dict.fromkeys(details.warnings + recipient.warnings))
         if not recipient.value.model_dump(exclude_none=True):

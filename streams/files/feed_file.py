@@ -93,7 +93,7 @@ class FeedFile:
         orders = set(map(_order_of, times)) - {None}
         if len(orders) == 1:
             order = orders.pop()
-            self.reader = FeedReader(Normaliser(normaliser.policy, order), self.reader.feed)
+            self.reader = FeedReader(Normaliser(normaliser.policy, order, normaliser.lessons), self.reader.feed)
             self.notes[f"Dates are read as {order}, since some in the file can be read no other way."] = 1
 
     def _documents(self, documents: Iterable[Document]) -> Iterator[tuple[int, Scan | Rejection | Received]]:

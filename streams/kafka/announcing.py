@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ledger.core.rejections import StoredRejection
 from playbook.vocabulary import Oversight
 from rules import events as e
+from rules.incidents.state import STREAM_PREFIX
 from rules.policy.plan import strongest
 from streams.kafka import records
 from streams.kafka.cluster import Topic
@@ -60,6 +61,17 @@ def _record(shipment_id: str, event: e.Event) -> records.Record:
         case e.WorkOrderClosed():
             return records.WorkOrderClosed(
                 order_id=event.order_id, shipment_id=shipment_id, verdict=event.verdict, resolution=event.resolution
+            )
+        case e.IncidentChanged():
+            incident_id = shipment_id.removeprefix(STREAM_PREFIX)
+            return records.IncidentChanged(
+                incident_id=incident_id,
+                stage=event.stage,
+                reason=event.reason,
+                until=event.until,
+                zips=event.scope.zips,
+                depot_id=event.scope.depot_id,
+                carrier=event.scope.carrier,
             )
     raise TypeError(f"{event.name} has no published record")
 

@@ -23,11 +23,12 @@ class Topic(StrEnum):
     WORK_ORDERS = "work-orders"
     ACTIONS = "actions"
     REJECTED = "rejected"
+    INCIDENTS = "incidents"
 
 
 INCOMING = (Topic.CUSTOMERS, Topic.LOCKERS, Topic.SHIPMENTS, Topic.SCANS)
-# A deployment may be older than the depots topic, which is consumed only where it exists.
-REQUIRED = tuple(topic for topic in Topic if topic is not Topic.DEPOTS)
+# A deployment may be older than these two. Depots are consumed only where the topic exists, and incidents wait for it.
+REQUIRED = tuple(topic for topic in Topic if topic not in (Topic.DEPOTS, Topic.INCIDENTS))
 
 
 class BrokerError(Exception):

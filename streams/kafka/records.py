@@ -126,7 +126,25 @@ class InputRejected(Record):
     """Exactly what it was, where `kind` gives only the nearest: `depots` goes under `lockers`. It is an open set."""
 
 
-RECORDS = (DecisionMade, WorkOrderRaised, WorkOrderClosed, ActionRequested, InputRejected)
+class IncidentChanged(Record):
+    """An incident as it now stands. A parcel is inside it if it meets each of zips, depot and carrier that is given."""
+
+    type = "parceldesk.incident.changed.v1"
+    topic = Topic.INCIDENTS
+
+    incident_id: str
+    stage: str
+    """`proposed`, `declared` or `ended`. It is an open set."""
+    reason: str
+    until: date
+    """The last day on which nothing is delivered."""
+    zips: tuple[str, ...]
+    """Each a zip, an outward code, or a zip's first three digits."""
+    depot_id: str | None
+    carrier: str | None
+
+
+RECORDS = (DecisionMade, WorkOrderRaised, WorkOrderClosed, ActionRequested, InputRejected, IncidentChanged)
 
 Data = TypeVar("Data", bound=Record)
 

@@ -16,9 +16,12 @@ TEXT_COLUMNS = {
     "shipments": ("zip_code", "carrier", "merchant_id", "order_id", "depot_id", "driver_id", "promised_by"),
     "cases": (
         *("zip_code", "reason", "merchant_id", "order_id", "depot_id", "driver_id"),
-        *("phase", "incident_id", "write_off"),
+        *("phase", "incident_id", "resolution", "due_day", "write_off"),
     ),
-    "decisions": ("customer_id", "carrier", "zip_code", "reason", "merchant_id", "order_id", "depot_id", "driver_id"),
+    "decisions": (
+        *("customer_id", "carrier", "zip_code", "reason", "merchant_id", "order_id", "depot_id", "driver_id"),
+        *("code_digest", "text_digest"),
+    ),
     "work_orders": ("reason", "merchant_id", "depot_id", "parcel_order_id"),
     "messages": ("group_key",),
 }
@@ -133,6 +136,7 @@ def _widen_projections() -> None:
     for table, names in TEXT_COLUMNS.items():
         for name in names:
             op.add_column(table, sa.Column(name, sa.String()))
+    op.add_column("cases", sa.Column("perishable", sa.Boolean()))
     op.execute("ALTER TABLE shipments DROP COLUMN should_be_moving")
     op.add_column("shipments", sa.Column("quiet_since", MOMENT))
     op.execute("ALTER TABLE reservations DROP COLUMN recorded_at")

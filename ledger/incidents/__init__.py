@@ -1,0 +1,1 @@
+"""Incidents, as the inbox, the API, the command line and the workers all handle them."""

@@ -1,0 +1,1 @@
+"""Lessons, as intake, the inbox and the command line all handle them."""
