@@ -54,11 +54,8 @@ class Figures(NamedTuple):
 def measure(table: Path, lockers: Path = LOCKERS, rows: int | None = None) -> Figures:
     with table.open(encoding="utf-8-sig", newline="") as file:
         expected = list(islice(csv.DictReader(file, restval=""), rows))
-    lockers, grades, forks = lockers.resolve(), [], []
-    # Away from the developer's settings and .env, which could change the policy or pay a model.
-    with TemporaryDirectory() as name, chdir(name), patch.dict(os.environ, only_settings({}), clear=True):
-        settings = load_settings(db=str(Path(name, "desk.db")))
-        decided = _decided(expected, lockers, settings)
+    settings, decided = rehearse(expected, lockers)
+    grades, forks = [], []
     for handled, row in zip(decided, expected, strict=True):
         marked = Marked(handled, _label(handled.line, row))
         # Stricter than `eval`, whose labels do not tell a routine scan from a duplicate, stale or rejected one.
@@ -73,6 +70,14 @@ def measure(table: Path, lockers: Path = LOCKERS, rows: int | None = None) -> Fi
         within={workload: best_within(points, workload, settings.doubt_threshold) for workload in WORKLOADS},
         calibration=calibration(forks),
     )
+
+
+def rehearse(table: list[Row], lockers: Path = LOCKERS) -> tuple[Settings, list[Handled]]:
+    """Away from the developer's settings and .env, which could change the policy or pay a model."""
+    lockers = lockers.resolve()
+    with TemporaryDirectory() as name, chdir(name), patch.dict(os.environ, only_settings({}), clear=True):
+        settings = load_settings(db=str(Path(name, "desk.db")))
+        return settings, _decided(table, lockers, settings)
 
 
 def main() -> None:
