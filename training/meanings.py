@@ -11,6 +11,13 @@ from training.encoder import Encoder
 LANGUAGES = {"en": 30_000, "es": 12_000, "fr": 12_000, "de": 14_000, "it": 8_000, "pt": 8_000, "nl": 8_000, "pl": 8_000}
 WIDTH = 128
 
+CREDIT = """\
+These words were selected from the lists of wordfreq, by Robyn Speer (https://github.com/rspeer/wordfreq), and folded.
+That page credits its sources, which include Wikipedia, OpenSubtitles, Google Books and SUBTLEX (Marc Brysbaert et al.).
+This file is shared under the same licence, CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/).
+meanings.npy has a row for each, derived from sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (Apache 2.0).
+"""
+
 
 def common_words() -> dict[str, str]:
     """Each word as the readers fold it, and as it is spelt. Where two fold alike, the commoner stands."""
@@ -37,7 +44,7 @@ def narrowed(vectors: np.ndarray) -> np.ndarray:
 def main() -> None:
     words = common_words()
     np.save(VECTORS, narrowed(Encoder().encode(list(words.values()))))
-    WORDS.write_text("".join(f"{word}\n" for word in words), encoding="utf-8")
+    WORDS.write_text(f"{CREDIT}\n" + "".join(f"{word}\n" for word in words), encoding="utf-8")
 
 
 if __name__ == "__main__":

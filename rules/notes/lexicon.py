@@ -12,7 +12,7 @@ from rules.notes.words import Words, negated_places
 
 _ON_ROUTINE = ("damage", "safety", "injection", "hedges")
 _ON_DELIVERY = (*_ON_ROUTINE, "misdelivery", "delivered")
-_ON_EXCEPTION = (*_ON_ROUTINE, "misdelivery", "address", "doorstep", "refusal", "transit")
+_ON_EXCEPTION = (*_ON_ROUTINE, "misdelivery", "address", "doorstep", "refusal", "transit", "journey")
 
 
 class Evidence(IntEnum):

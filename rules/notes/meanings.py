@@ -47,4 +47,5 @@ class Meanings:
 
 @cache
 def meanings() -> Meanings:
-    return Meanings(WORDS.read_text(encoding="utf-8").split(), np.asarray(np.load(VECTORS, mmap_mode="r")))
+    _credit, words = WORDS.read_text(encoding="utf-8").split("\n\n")
+    return Meanings(words.split(), np.asarray(np.load(VECTORS, mmap_mode="r")))

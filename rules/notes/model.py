@@ -18,8 +18,8 @@ NOTHING = "-"  # the label of a note that gives no reason
 Reasons = frozenset[str]
 
 # Chosen on training notes that were held back, and on training/development.tsv.
-_TRUST_IN_WORDING = 0.75
-_TRUST_IN_MEANING = 0.45
+_TRUST_IN_WORDING = 0.72
+_TRUST_IN_MEANING = 0.55
 
 
 @dataclass(frozen=True, eq=False)

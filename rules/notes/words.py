@@ -29,6 +29,7 @@ _NAMED = re.compile(
 )
 _CLIPPED = re.compile(r"(?<=\w\w[bcfghkmpstvxz])d$")  # "bulldozd": no English word ends like that
 _ELIDED = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|all|dell|nell|sull|dall)'(?=[aeiouhy])")  # French and Italian: l'adresse
+_HYPHENATED = re.compile(r"^(mis|re|un|pick(?=-up))-(?=[a-z]{2})")
 _SPACED_OUT = re.compile(r"(?<![a-z])[a-z]([ .\-_*])(?:[a-z]\1){2,30}[a-z](?![a-z])")
 
 # Matched against a note's words. The group that matches is what the writer takes back.
@@ -118,7 +119,7 @@ def _spell(chunk: str) -> Words:
     spellings = _spellings()
     if chunk.endswith("'s") and chunk[:-2] in kinds()["subject"]:
         return chunk[:-2], "is"
-    chunk = _ELIDED.sub("", chunk).replace("'", "")
+    chunk = _HYPHENATED.sub(r"\1", _ELIDED.sub("", chunk)).replace("'", "")
     bare = chunk.rstrip(".,;:!?")
     ending = () if bare == chunk else (BREAK,)
     if bare in spellings:
