@@ -43,7 +43,9 @@ def fit_network(lessons: Lessons) -> Network:
         shown = np.concatenate([notes[place] for place in places])
         batch = Batch(places, groups[places], lengths[places], vectors[shown])
         rate = RATE * left * min(1, step / 100)
-        for part, slope, mean, square in zip(layers, _slopes(layers, lessons, batch, random), means, squares, strict=True):
+        for part, slope, mean, square in zip(
+            layers, _slopes(layers, lessons, batch, random), means, squares, strict=True
+        ):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             part -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * part)

@@ -2,6 +2,5 @@
 
 from rules.notes.answers import Answer
 from rules.notes.reader import carries_instructions, likely_reasons
-from rules.notes.released import read_note
 
-__all__ = ["Answer", "carries_instructions", "likely_reasons", "read_note"]
+__all__ = ["Answer", "carries_instructions", "likely_reasons"]
