@@ -31,10 +31,10 @@ def customer_router(ledger: Ledger) -> APIRouter:
 
 def _lines(providers: Providers) -> list[Line]:
     settings = providers.settings
-    by_owner = {None: settings.as_given(SmsSettings), **settings.of_merchants(SmsSettings)}
+    by_owner = [(None, settings.as_given(SmsSettings)), *settings.of_merchants(SmsSettings).items()]
     return [
         Line(owner, each.auth_token.get_secret_value(), each.from_number, each.service_sid)
-        for owner, each in by_owner.items()
+        for owner, each in by_owner
         if each.auth_token
     ]
 

@@ -93,7 +93,7 @@ class _Transport(HttpClient):  # type: ignore[misc]
     """The SDK's own has no deadline for a whole call, and logs queries that hold phone numbers."""
 
     def request(self, method: str, uri: str, **request: Any) -> Any:
-        parts = {name: request.get(name) for name in ("params", "data", "headers", "auth")}
+        parts: dict[str, Any] = {name: request.get(name) for name in ("params", "data", "headers", "auth")}
         reply = http.call(method, uri, self.timeout, **parts)
         return Response(reply.status, reply.text, reply.headers)
 

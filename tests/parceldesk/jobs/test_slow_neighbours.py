@@ -1,10 +1,16 @@
 """A provider or database that is slow or away costs only its own work, and nobody is told twice."""
 
-from benchmarks.rig import until
+import signal
+import sys
+
+from benchmarks.environment import ROOT, only_settings
+from benchmarks.rig import Process, until
 from ledger.core.database import StoreUnavailableError
 from ledger.core.holds import hold
+from ledger.tables.operations import jobs
 from notifications.email.sender import SmtpSender
-from tests.fakes.stalling import Stalling
+from tests.fakes.dispatch import SECRET
+from tests.fakes.stalling import ENDLESS_HEADERS, Stalling
 
 
 def test_texts_go_while_the_mail_relay_says_nothing(loop, twilio, monkeypatch):
@@ -67,3 +73,17 @@ def test_a_backlog_holds_sending_no_longer_because_the_clock_was_put_back(loop, 
     assert not twilio.messages
     loop.wait(minutes=11)
     assert len(twilio.messages) == 1
+
+
+def test_sigterm_ends_a_worker_whose_dispatch_never_finishes_its_answer(depot, tmp_path):
+    depot.scan("ATTEMPTED", "Nobody home")
+    with Stalling(ENDLESS_HEADERS) as dispatch:
+        settings = {"PARCELDESK_DISPATCH_URL": f"http://{dispatch.address}", "PARCELDESK_DISPATCH_SECRET": SECRET}
+        command = [sys.executable, "-m", "parceldesk", "worker", "--db", str(tmp_path / "desk.db")]
+        worker = Process(command, only_settings({"PYTHONPATH": str(ROOT), **settings}), tmp_path / "worker.log")
+        try:
+            assert dispatch.called.wait(120)
+            assert worker.stop() == 0
+        finally:
+            worker.stop(signal.SIGKILL)
+    assert [job.in_doubt for job in depot.rows(jobs) if job.kind == "dispatch"] == [True]
