@@ -35,7 +35,8 @@ LABELS = {
 FIELDS = ("day", "details", "safe_place", "neighbour", "locker", "collect", "hold", "release", "replace")
 FOR_A_PERSON = {"person", "new_address", "return"}
 NO_EFFECT = {"thanks", "ignore"}
-NOT_REQUESTS = FOR_A_PERSON | NO_EFFECT | {"not_received", "stop", "start"}
+# A hold is read, and then waits for a person.
+NOT_REQUESTS = FOR_A_PERSON | NO_EFFECT | {"hold", "not_received", "stop", "start"}
 
 
 def taken_as(text, context):
