@@ -9,7 +9,7 @@ PARTS = {
     "files": "--scans 20000",
     "stream": "--scans 40000 --seconds 5",
     "model_burst": "--exceptions 200 --scans 3000",
-    "inbox": "--events 50000 --open-orders 500 --requests 20",
+    "inbox": "--scans 50000 --shipments 20000 --open-orders 500 --requests 20",
 }
 
 

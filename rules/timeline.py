@@ -33,9 +33,9 @@ _ACTIONS = {
 _ANSWERS = {
     ActionStatus.REQUESTED: "Dispatch has not answered yet",
     ActionStatus.ACCEPTED: "Dispatch accepted",
-    ActionStatus.RECORDED: "Recorded, with no dispatch webhook to send it to",
+    ActionStatus.RECORDED: "Action recorded, with no dispatch webhook to send it to",
     ActionStatus.REFUSED: "Dispatch refused",
-    ActionStatus.WITHDRAWN: "Withdrawn before dispatch had it",
+    ActionStatus.WITHDRAWN: "Action withdrawn before dispatch had it",
 }
 _DEADLINES = {
     Timer.ANSWER: "the customer's answer",

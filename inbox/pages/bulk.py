@@ -16,12 +16,15 @@ from inbox.wording import counted, course
 from ledger.queries import queue as orders
 from ledger.queries.queue import Listed
 from rules.commands import Assign, Command, RefusedError, RuleOnWorkOrder, Snooze, StaleError
+from rules.policy.escalation import CUSTOMER_ASKED, NEW_ADDRESS
 from rules.terms import Verdict
 
 MAX_AT_ONCE = 2_000
 SNOOZE = timedelta(hours=1)
 # Scans keep flowing between transactions.
 _PER_TRANSACTION = 100
+# To approve one of these is to turn the customer down.
+_REQUESTS = frozenset({NEW_ADDRESS.trigger, CUSTOMER_ASKED.trigger})
 
 # Each is "order_id:revision", and one field may hold many between spaces.
 Chosen = Annotated[list[Text], Form(default_factory=list)]
@@ -47,7 +50,7 @@ def review(visit: Operator, chosen: Annotated[Text, Query()] = "", queue: Text =
     """What is about to be approved. Whatever joins the queue after this page is shown is no part of it."""
     place = Place.read(queue)
     listed = _matching(visit, place) if everything else _as_shown(visit, [chosen])
-    free, misses = _sort_out(visit, listed)
+    free, misses = _sort_out(visit, listed, approving=True)
     kinds = ((order.blocking, order.triggers, course(order.recommended, order.recommends_hold)) for order in free)
     groups = Counter(kinds).most_common()
     capped = len(listed) == MAX_AT_ONCE
@@ -61,7 +64,7 @@ def approve(visit: Operator, chosen: Chosen, queue: Field = "") -> Response:
         return RuleOnWorkOrder(order.shipment_id, visit.name, order.revision, verdict)
 
     listed = _as_shown(visit, chosen)
-    misses = _apply_to_each(visit, listed, ruling)
+    misses = _apply_to_each(visit, listed, ruling, approving=True)
     # Counted from the database, so that a form sent twice gives the same true count both times.
     agreed = _agreed_to(visit, listed)
     verdicts = Counter(agreed.values())
@@ -116,12 +119,14 @@ def _at_revisions(listed: Sequence[Listed], revisions: Mapping[str, int]) -> lis
     return [order._replace(revision=revisions[order.order_id]) for order in listed]
 
 
-def _sort_out(visit: Visit, listed: Sequence[Listed]) -> tuple[list[Listed], list[Miss]]:
+def _sort_out(visit: Visit, listed: Sequence[Listed], approving: bool) -> tuple[list[Listed], list[Miss]]:
     """Those that this person may act on without opening them, and the rest."""
     free, misses = [], []
     for order in listed:
         if obstacle := _obstacle(visit, order):
             misses.append(Miss(order, StaleError(obstacle)))
+        elif approving and not _REQUESTS.isdisjoint(order.triggers.split()):
+            misses.append(Miss(order, RefusedError("The customer has asked for something. Open it to answer them.")))
         else:
             free.append(order)
     return free, misses
@@ -147,13 +152,16 @@ def _for_each(
     return _back_to_the_queue(visit, queue, _did(verb, done) if done else "", misses)
 
 
-def _apply_to_each(visit: Visit, listed: Sequence[Listed], command_for: Callable[[Listed], Command]) -> list[Miss]:
+def _apply_to_each(
+    visit: Visit, listed: Sequence[Listed], command_for: Callable[[Listed], Command], approving: bool = False
+) -> list[Miss]:
     misses = []
     for start in range(0, len(listed), _PER_TRANSACTION):
         revisions = {order.order_id: order.revision for order in listed[start : start + _PER_TRANSACTION]}
         with visit.site.ledger.transaction() as transaction:
             # Read again, since a colleague may claim one while the earlier batches are written.
-            batch, taken = _sort_out(visit, _at_revisions(orders.by_id(transaction.connection, revisions), revisions))
+            current = _at_revisions(orders.by_id(transaction.connection, revisions), revisions)
+            batch, taken = _sort_out(visit, current, approving)
             results = transaction.apply([command_for(order) for order in batch])
         misses += taken
         for order, applied in zip(batch, results, strict=True):

@@ -102,6 +102,8 @@ def _case_row(state: Shipment, case: Case) -> Row:
         **_ids(state, decision),
         "order_id": state.parcel.order_id,
         "driver_id": driver_of(state),
+        # A delivery can end a case before anything is decided.
+        "reason": decision.plan.reason if decision else next(iter(case.facts.reasons), None),
         "situation": decision.plan.situation if decision else None,
         "phase": case.phase,
         "incident_id": decision.plan.incident_id if decision else None,

@@ -14,7 +14,10 @@ def test_the_copied_database_is_one_that_its_own_log_would_give(open_depot, cloc
 
 
 def test_every_page_is_timed_at_no_less_than_the_size_asked_for():
-    figures = measure(5_000, 50, requests=6)
-    assert figures["events"] >= 5_000
+    figures = measure(5_000, 50, 2_000, requests=6)
+    assert figures["scans"] >= 5_000
+    assert figures["shipments"] == 2_000
     assert figures["open_orders"] == 50
-    assert all(figures[page]["p95_ms"] >= figures[page]["median_ms"] > 0 for page in ("queue", "case", "dashboard"))
+    assert all(
+        figures[page]["p95_ms"] >= figures[page]["median_ms"] > 0 for page in ("queue", "case", "dashboard", "search")
+    )

@@ -79,6 +79,7 @@ def test_a_message_that_names_another_day_than_dispatchs_is_refused(depot, maya)
 def test_a_customers_request_comes_filled_in(depot, maya):
     depot.scan("ATTEMPTED")
     depot.ledger.execute(GiveInstruction("S1", Source.PAGE, Instruction(address="9 Elm Road", details="Side door")))
+    assert "S1 : The customer has asked for something." in maya.get("/queue/review", everything=1).text
     page = maya.case()
     assert page.form("/shipment/rule", option="requested")["address"] == "9 Elm Road"
     maya.rule(page, "requested")
