@@ -113,7 +113,7 @@ def _fill_the_search(runtime: Runtime, shipment_count: int) -> None:
     """The copies' entries are made here too, as they would take long to make from their texts."""
     people = list(feed.customers(shipment_count))
     contact = [contact_words(each["name"], each["phone"], each["email"]) for each in people]
-    random, places = Random(1), [row["delivery_address"] for row in feed.scans(50_000)]
+    random, places = Random("search"), [row["delivery_address"] for row in feed.scans(50_000)]
     with runtime.ledger.database.writing() as connection:
         engines.remove_all(connection)
         known = list(connection.scalars(select(shipments.c.shipment_id)))

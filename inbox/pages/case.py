@@ -11,10 +11,11 @@ from inbox.casefile import CaseFile
 from inbox.pages.queue import Place
 from inbox.pages.routing import page_router
 from inbox.record import comments_in, timeline_of
-from inbox.rendering import shipment_url
+from inbox.rendering import shipment_url, url
 from inbox.visits import Field, Operator, PageError, Text, Visit
 from rules import events as e
 from rules.commands import Assign, Command, Comment, RefusedError, Snooze, StaleError
+from rules.incidents.state import STREAM_PREFIX, is_incident_id
 from rules.notices.state import is_notice_id
 from rules.timeline import tell
 
@@ -32,6 +33,8 @@ router = page_router()
 
 @router.get("/shipment")
 def shipment(visit: Operator, id: Text, queue: Text = "") -> Response:
+    if is_incident_id(id):
+        return visit.go_to(url("/incident", id=id.removeprefix(STREAM_PREFIX)))
     return show(visit, id, queue)
 
 

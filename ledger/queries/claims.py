@@ -54,6 +54,6 @@ def _claims(scope: Scope, policy: Policy) -> Select[*tuple[Any, ...]]:
     return select(*(cases.c[field] for field in ClaimedCase._fields[:-1]), reason).where(
         scope.on_its_days(cases.c.opened_on),
         *scope._replace(reason=None).rows_of(cases),
-        cases.c.ending.is_distinct_from(Ending.DISMISSED),
+        cases.c.ending.is_distinct_from(Ending.DISMISSED) | cases.c.write_off.is_not(None),
         reason == scope.reason if scope.reason else reason.is_not(None),
     )

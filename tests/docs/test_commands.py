@@ -49,6 +49,14 @@ def test_a_file_is_run_exported_and_rebuilt():
         assert (outcomes.count("rejected"), outcomes.count("exception")) == (1, len(list(csv.DictReader(file))))
 
 
+def test_a_report_and_a_claims_list_are_written():
+    assert follow(block("reports.md", "parceldesk report"))[1] == []
+
+    with Path("claims.csv").open(newline="") as file:
+        assert "lost" in {claim["reason"] for claim in csv.DictReader(file)}
+    assert Path("march.xlsx").stat().st_size
+
+
 def test_the_python_example_lists_blocking_work_orders(capsys):
     exec(block("reference.md", "import parceldesk", "python"), {})
 

@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from ledger.access.accounts import Role
 from tests.inbox.staff import snow_in
 
-LISTS = ("/", "/shipments", "/dashboard", "/claims", "/rejected")
+LISTS = ("/", "/shipments", "/dashboard", "/claims", "/incidents", "/lessons", "/rejected")
 SCREENS = {
     "desk": {"viewport": {"width": 1440, "height": 900}},
     "dark tablet": {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "color_scheme": "dark"},

@@ -79,7 +79,7 @@ def test_many_are_approved_at_once_by_ticking_or_by_filter(depot, open_browser):
     page.get_by_role("button", name="Approve all 10").click()
     page.get_by_role("button", name="Approve 10").click()
     expect(page.get_by_text("Nothing here matches")).to_be_visible()
-    assert all(depot.state(each).replaced for each in snowed)
+    assert all(depot.state(each).replacement for each in snowed)
     assert depot.state().blocked
 
 

@@ -75,6 +75,7 @@ def test_no_value_in_any_field_breaks_a_page(any_depot, value):
     admin = at_the_desk(any_depot, "ada", Role.ADMIN)
     names = "q reason tier zip carrier page days queue chosen revision minutes assignee text content message seen token"
     names += " day address details credit locker_id also shown phone email from to merchant depot by kind"
+    names += " until zips depot_id shipment phrase"
     sound = admin.case().form("/shipment/rule") | {"option": "replace", "seen": "0", "minutes": "15"}
     for method, path in (route for route in pages_of(admin) if route[1] != "/logout"):
         for spoiled in (names.split(), ["id", "q", "zip", "carrier", "text", "assignee", "chosen", "name", "next"]):
