@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
@@ -16,6 +16,7 @@ from rules.normalise.errors import unquoted
 from rules.normalise.text import line
 from streams.feeds.payloads import Parcel
 
+_FURTHEST_ESTIMATE = timedelta(days=90)
 _NAMES_THE_PARCEL = frozenset({"shipment_id", "carrier"})
 
 
@@ -91,10 +92,11 @@ def _news_for(scan: Scan, parcel: Parcel, normaliser: Normaliser) -> dict[str, A
         days.append("pickup_by")
         with suppress(UnreadableError):
             news["pickup_point"] = line("pickup_point", parcel.fields.get("pickup_point")) or scan.pickup_point
+    today = local_day(normaliser.policy.calendar, scan.at)
     for name in days:
         with suppress(UnreadableError):
             day = normaliser.day(name, parcel.fields.get(name))
-            # Senders leave an estimate standing after its day has gone.
-            if day and day >= local_day(normaliser.policy.calendar, scan.at):
+            # Senders leave an estimate standing after its day has gone, and put a far one where they have none.
+            if day and today <= day <= today + _FURTHEST_ESTIMATE:
                 news[name] = day
     return news

@@ -89,9 +89,10 @@ class _Shipment:
         elif status and status not in _OTHER_FORECASTS:  # with no status, it is an appointment
             zone = _ZONES.get(segment.at(7), segment.at(7))
             time = segment.at(6)[:6]  # it may go on to hundredths of a second
-            self.scans.append(
-                {"status": status, "reason": segment.at(2), "date": segment.at(5), "time": time, "zone": zone}
-            )
+            # Canada Post gives its own code once, above the one status in the set.
+            carrier_code = "" if self.scans else self.references.get("86", "")
+            scan = {"status": status, "reason": segment.at(2), "carrier_code": carrier_code}
+            self.scans.append(scan | {"date": segment.at(5), "time": time, "zone": zone})
 
     def _take_reference(self, qualifier: str, value: str) -> None:
         self.references.setdefault(qualifier, value)

@@ -41,3 +41,8 @@ payloads:
   - recognise: title && status && (detail || instance || to_string(status) == '404')
     error: detail || title
     scans: events
+
+webhook:
+  - {header: Authorization}
+  - {header: Authorization, prefix: "Bearer "}
+  - {query: token}

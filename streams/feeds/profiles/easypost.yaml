@@ -18,7 +18,8 @@ payloads:
       status_code: status || 'unknown'
       status_detail: status_detail
       carrier_code: carrier_code
-      status_description: lines(message, description)
+      # The description is often the message again, with a date that could be taken for the next delivery's.
+      status_description: (message && contains(description || '', message) && message) || lines(message, description)
   - recognise: "!apiVersion && error.code && error.message"
     error: error.message
     scans: tracking_details

@@ -77,6 +77,7 @@ def test_a_code_means_what_its_own_carrier_means_by_it(carrier, code, detail, ex
         ("X", "It will be returned to the sender if not collected by Friday", "EXCEPTION"),
         ("X", "It will be available for pickup tomorrow", "EXCEPTION awaiting_pickup"),
         ("X", "Not ready for pickup at the seller", "EXCEPTION pickup_failed"),
+        ("X", "Not accepted at the hub", "EXCEPTION"),
         ("X", "Arrived at hub", "IN_TRANSIT"),
         ("X", "Arrived at the hub, but the police kept it", "EXCEPTION"),
     ],

@@ -189,3 +189,7 @@ def test_text_may_reach_its_limit_and_past_it_is_refused_without_being_quoted(co
 
 def test_an_email_address_in_the_wrong_column_is_not_quoted():
     assert "ann@" not in refusal(status_code="ann@example.com")
+
+
+def test_a_superscript_makes_another_id_and_a_full_width_digit_does_not():
+    assert [scan(shipment_id=written).shipment_id for written in ("S²", "Ｓ２", "S2")] == ["S²", "S2", "S2"]

@@ -91,6 +91,12 @@ def test_x12_reads_the_same_with_any_separators(read, saved):
     assert story(read(saved(payloads.x12_214()))) == STORY
 
 
+def test_a_carriers_own_code_outranks_the_x12_status_that_it_bends(read):
+    start = payloads.x12_214().partition("ST*214")[0]
+    [scan] = read(start + "ST*214*1~B10*7**CPCC~L11*0405*86~LX*1~AT7*AP*AG***20260302*0815*MT~SE*6*1~").scans
+    assert (scan.carrier, scan.status) == ("Canada Post", "IN_TRANSIT")
+
+
 def test_a_log_of_several_feeds_loses_only_its_broken_line(read):
     found = read(b"\n".join([as_bytes(payloads.ups()), b'{"trackResponse": {', as_bytes(payloads.dhl())]))
     assert (len(found.scans), len(found.rejected)) == (6, 1)
@@ -112,9 +118,10 @@ def test_the_estimate_goes_on_the_latest_scan_alone(read, name):
     assert [scan.estimated_delivery for scan in read(EVERY_FEED[name]()).scans] == [None, None, date(2026, 3, 5)]
 
 
-def test_an_estimate_that_has_passed_is_dropped(read):
+@pytest.mark.parametrize("eta", ["2026-03-01T20:00:00Z", "2036-12-31T20:00:00Z"])
+def test_an_estimate_that_has_passed_or_is_years_away_is_dropped(read, eta):
     payload = payloads.shippo()
-    payload["data"]["eta"] = "2026-03-01T20:00:00Z"
+    payload["data"]["eta"] = eta
     assert read(payload).scans[-1].estimated_delivery is None
 
 
