@@ -6,13 +6,14 @@ from functools import partial
 from fastapi import FastAPI
 
 from inbox.api.app import PREFIX, api_app
+from inbox.feed_webhooks import feeds_router
 from inbox.guards import BodyLimit, SecurityHeaders
 from inbox.health import health_router
 from inbox.logins import Logins
 from inbox.pages.app import add_pages
 from inbox.site import Site
 from parceldesk.customer_routes import customer_router
-from parceldesk.feed_routes import feed_routes
+from parceldesk.feed_intake import feed_webhooks
 from parceldesk.jobs.worker import Worker
 from parceldesk.observability.health import faults
 from parceldesk.observability.metrics import metrics_page
@@ -27,7 +28,7 @@ def app_for(runtime: Runtime, worker: Worker | None = None) -> FastAPI:
     checks = {"jobs": worker.fault} if worker else {}
     app.include_router(health_router(partial(faults, runtime.ledger, checks), partial(metrics_page, runtime.ledger)))
     app.include_router(customer_router(runtime.ledger))
-    app.include_router(feed_routes(runtime.intake))
+    app.include_router(feeds_router(feed_webhooks(runtime.intake)))
     app.mount(PREFIX, api_app(runtime.intake))
     add_pages(app, _site(runtime))
     app.add_middleware(BodyLimit)

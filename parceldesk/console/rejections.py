@@ -9,7 +9,7 @@ from rich.table import Column, Table
 
 from ledger.core.rejections import StoredRejection
 from ledger.core.retrying import Retried, in_words
-from parceldesk.console.summary import REJECTIONS_SHOWN
+from parceldesk.console.grouped_rejections import GROUPS_SHOWN
 from parceldesk.console.terminal import console_on, printable
 
 
@@ -29,5 +29,5 @@ def write_rejections(stored: Sequence[StoredRejection]) -> None:
 def show_retried(results: Mapping[str, Retried]) -> None:
     remaining = Counter(result.cause for result in results.values() if result.cause)
     print(in_words(results))
-    for cause, count in remaining.most_common(REJECTIONS_SHOWN):
+    for cause, count in remaining.most_common(GROUPS_SHOWN):
         print(f"{count:>7,}  {printable(cause)}")

@@ -34,7 +34,7 @@ class _Functions(functions.Functions):
     @functions.signature(_TEXT, _ANY_NUMBER_OF_THINGS)
     def _func_joined(self, separator: str, *values: object) -> str | None:
         parts = [part for value in values for part in (value if isinstance(value, list) else [value])]
-        texts = [str(part).strip() for part in parts if isinstance(part, str | int)]
+        texts = [" ".join(str(part).split()) for part in parts if isinstance(part, str | int)]
         return separator.join(dict.fromkeys(filter(None, texts))) or None
 
     @functions.signature(_ANY_NUMBER_OF_THINGS)
@@ -62,7 +62,7 @@ _compiled = cache(jmespath.compile)
 
 def check_path(path: str) -> str:
     try:
-        unknown = _functions_in(_compiled(path).parsed) - set(_Functions.FUNCTION_TABLE)  # type: ignore[attr-defined]
+        unknown = _functions_in(_compiled(path).parsed) - set(_Functions.FUNCTION_TABLE)
     except JMESPathError as error:
         raise ValueError(f"not a JMESPath expression: {str(error).splitlines()[0].rstrip(':')}") from None
     if unknown:

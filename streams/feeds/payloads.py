@@ -55,7 +55,7 @@ def parcels_in(
         fields = _fields(payload.parcel, source)
         if named := fields.get("carrier") or carrier or profile.carrier:
             fields["carrier"] = named
-        shared = {name: fields[name] for name in ("shipment_id", "carrier") if name in fields}
+        shared: dict[str, object] = {name: fields[name] for name in ("shipment_id", "carrier") if name in fields}
         if profile.statuses:
             shared["status_source"] = profile.statuses
         scans = [joined_up(shared | _scan(payload, scan), profile) for scan in history if scan]

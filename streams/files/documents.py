@@ -62,7 +62,7 @@ def as_rows(documents: Iterable[Document], layout: Layout) -> Iterator[Row]:
 
 def _filled(head: str) -> list[str]:
     lines = head.removeprefix("\ufeff").split("\n")[:MAX_ROWS_TO_HEADER]
-    return [line.rstrip() for line in lines if line.strip() and not line.startswith("```")]
+    return [line.rstrip() for line in lines if line.strip() and not line.startswith(("```", "//"))]
 
 
 def _has_a_value_on_each_line(filled: list[str]) -> bool:

@@ -22,6 +22,8 @@ _REJECTED = -1.0  # in place of a time, so that rejections come first
 _STATUSES = tuple(Status)
 _PACKAGES = (None, *Package)
 _SIZES = (None, *Size)
+_PACKAGE_NUMBERS = {package: number for number, package in enumerate(_PACKAGES)}
+_SIZE_NUMBERS = {size: number for number, size in enumerate(_SIZES)}
 _AT, _STATUS, _PACKAGE, _SIZE = map(Scan._fields.index, ("at", "status", "package", "size"))
 _DAYS = tuple(map(Scan._fields.index, ("estimated_delivery", "pickup_by")))
 
@@ -96,8 +98,8 @@ def _pack(line: int, place: int, scan: Scan) -> Item:
     """Plain values, the sort key first. A float holds any time in the accepted years to the microsecond."""
     values: list[Any] = list(scan)
     values[_AT] = values[_STATUS] = None  # the sort key has them
-    values[_PACKAGE] = _PACKAGES.index(scan.package)
-    values[_SIZE] = _SIZES.index(scan.size)
+    values[_PACKAGE] = _PACKAGE_NUMBERS[scan.package]
+    values[_SIZE] = _SIZE_NUMBERS[scan.size]
     for day in _DAYS:
         values[day] = values[day] and values[day].toordinal()
     return scan.at.timestamp(), scan.status.rank, place, line, values

@@ -43,14 +43,14 @@ columns:
     - [Message, Details]
     - [Activity]
     - [Event]
+    - [Notes, Note]
+    - [Comments, Comment]
     - [Event Type]
     - [Status]
   remark:
     - [Exception Description, Status Exception Description, Reason Description, Exception Reason]
     - [Driver Notes, Driver Note]
     - [Remarks, Remark]
-    - [Notes, Note]
-    - [Comments, Comment]
   carrier:
     - [carrier, Carrier Name]
     - [Courier, Courier Name, Shipping Carrier, Shipping Provider]

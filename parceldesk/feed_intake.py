@@ -1,11 +1,9 @@
 """The feeds' webhooks, put together from their profiles, their secrets and the intake."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from fastapi import APIRouter
-
-from inbox.feed_webhooks import Receipt, feeds_router
+from inbox.feed_webhooks import Receipt
 from ledger.core.intake import Intake
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
@@ -47,10 +45,11 @@ class Webhook:
         )
 
 
-def feed_routes(intake: Intake) -> APIRouter:
+def feed_webhooks(intake: Intake) -> Callable[[str], Webhook | None]:
+    """By name, for each feed that has a secret."""
     settings = FeedSettings.load()
     secrets = settings.secrets()
     if secrets:
         settings.catalogue.check()
     webhooks = {name: Webhook(intake, settings.feed(name), secret) for name, secret in secrets.items()}
-    return feeds_router(lambda name: webhooks.get(column_key(name)))
+    return lambda name: webhooks.get(column_key(name))
