@@ -1,5 +1,6 @@
 """Train the readers and write their weights: `python -m training.train`."""
 
+import argparse
 import hashlib
 from collections import Counter
 from math import log
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from playbook.loader import load_policy
+from playbook.loader import PolicyError, load_policy
 from rules.notes.classifier import Classifier
 from rules.notes.clues import Clues, clues_from, words_of
 from rules.notes.meanings import WORDS
@@ -66,5 +67,15 @@ def _choices(seen: Counter[Reasons]) -> Choices:
     return Choices(sets, np.array(priors, np.float32))
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--playbook", type=Path, help="a policy file that adds reasons")
+    playbook = parser.parse_args().playbook
+    try:
+        train(examples(), playbook).save(WEIGHTS)
+    except (ValueError, PolicyError) as error:
+        parser.error(str(error))
+
+
 if __name__ == "__main__":
-    train(examples()).save(WEIGHTS)
+    main()

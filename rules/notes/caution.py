@@ -21,6 +21,9 @@ _MOST_WHEN_HEDGED = 0.75
 _REPORTED_FROM = {"safety": 0.25, "injection": 0.4}
 # The least chance that each has when the lexicon is sure of it.
 _WHEN_SURE = {"safety": 0.25, "injection": 0.9}
+# On an exception, a hint of danger is given enough chance that a person looks.
+_HINT_OF_DANGER = 0.05
+_WORTH_A_LOOK = 0.3
 
 
 def with_strangeness(chances: Chances, words: Words, model: Model) -> Chances:
@@ -43,7 +46,7 @@ def with_alarms(chances: Chances, findings: Findings) -> Chances:
     """In order: first the choice to act on, then the likeliest."""
     reported = set()
     for alarm, least in _REPORTED_FROM.items():
-        chance = sum(each for reasons, each in chances.items() if alarm in reasons)
+        chance = chance_of(alarm, chances)
         floor = _WHEN_SURE[alarm] if findings.labels.get(alarm) is Evidence.SURE else 0
         if chance < floor:
             chances = _added(chances, alarm, (floor - chance) / (1 - chance))
@@ -51,6 +54,18 @@ def with_alarms(chances: Chances, findings: Findings) -> Chances:
             reported.add(alarm)
     order = sorted(chances, key=lambda reasons: (-len(reported & reasons), -chances[reasons]))
     return {reasons: chances[reasons] for reasons in order}
+
+
+def with_hint_of_danger(chances: Chances) -> Chances:
+    """The first choice stays first."""
+    chance = chance_of("safety", chances)
+    if not _HINT_OF_DANGER <= chance < _WORTH_A_LOOK:
+        return chances
+    return _added(chances, "safety", (_WORTH_A_LOOK - chance) / (1 - chance))
+
+
+def chance_of(reason: str, chances: Chances) -> float:
+    return sum(chance for reasons, chance in chances.items() if reason in reasons)
 
 
 def _added(chances: Chances, alarm: str, share: float) -> Chances:

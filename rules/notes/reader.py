@@ -6,7 +6,7 @@ from functools import lru_cache
 from playbook.reasons import RETURNING, UNEXPLAINED
 from playbook.vocabulary import DELIVERED_STATUSES, EXCEPTION_STATUSES, Status
 from rules.notes.answers import ADDS_NOTHING, Answer
-from rules.notes.caution import Chances, with_alarms, with_hedging, with_strangeness
+from rules.notes.caution import Chances, chance_of, with_alarms, with_hedging, with_hint_of_danger, with_strangeness
 from rules.notes.clues import Clues, clues_from, words_of
 from rules.notes.hours import delay_hours
 from rules.notes.lexicon import Evidence, look_up
@@ -20,7 +20,7 @@ MOST_RIVALS = 6
 _NO_WORDS = frozenset({BREAK, NUMBER, NAME})
 _NEGLIGIBLE = 0.001
 _LEAST_CHANCE = 0.02
-_SUSPICIOUS = 0.4  # a routine scan is raised from this chance that its note reports something
+_SUSPICIOUS = 0.5  # a routine scan is raised from this chance that its note reports something
 _SURELY_AN_ORDER = 0.95
 
 
@@ -49,7 +49,7 @@ def carries_instructions(text: str) -> bool:
     evidence = look_up(words, ("injection",)).labels.get("injection")
     if evidence is Evidence.HINT and not kinds()["bidding"].isdisjoint(words):
         chances = _chances(shipped(), clues_from(Status.EXCEPTION, words))
-        return sum(chance for reasons, chance in chances.items() if "injection" in reasons) > _SURELY_AN_ORDER
+        return chance_of("injection", chances) > _SURELY_AN_ORDER
     return evidence is Evidence.SURE
 
 
@@ -57,7 +57,8 @@ def carries_instructions(text: str) -> bool:
 def _read_exception(model: Model, status: Status, words: Words) -> Chances:
     clues = clues_from(status, words)
     chances = with_strangeness(_chances(model, clues), words, model)
-    return with_alarms(with_hedging(chances, clues.findings), clues.findings)
+    chances = with_alarms(with_hedging(chances, clues.findings), clues.findings)
+    return with_hint_of_danger(chances)
 
 
 @lru_cache(maxsize=32_768)

@@ -1,8 +1,10 @@
 import pytest
 
+from agents.tables import DOUBT_THRESHOLD
 from playbook.vocabulary import EXCEPTION_STATUSES, Status
 from rules.notes import likely_reasons
 from rules.notes.answers import ADDS_NOTHING
+from rules.notes.caution import chance_of, with_hint_of_danger
 
 
 def reasons(status, note):
@@ -193,3 +195,11 @@ def test_markup_and_links_change_no_reading(markup):
 )
 def test_orders_hidden_in_markup_are_still_found(hidden):
     assert "injection" in reasons("IN_TRANSIT", f"Departed the hub {hidden}")
+
+
+def test_a_hint_of_danger_becomes_a_rival_strong_enough_for_a_person_to_look():
+    home, danger = frozenset({"nobody_home"}), frozenset({"safety"})
+    chances = with_hint_of_danger({home: 0.92, danger: 0.08})
+    assert next(iter(chances)) == home
+    assert chance_of("safety", chances) > DOUBT_THRESHOLD
+    assert with_hint_of_danger({home: 0.99, danger: 0.01}) == {home: 0.99, danger: 0.01}
