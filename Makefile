@@ -9,7 +9,7 @@ BIN := .venv/bin
 # --inexact keeps uv itself, which the lock file does not list.
 SYNC := UV_PROJECT_ENVIRONMENT=.venv $(BIN)/uv sync --frozen --inexact --compile-bytecode --quiet
 
-.PHONY: help demo test lint stack chaos bench train test-model wheel-check
+.PHONY: help demo test lint stack chaos bench train meanings test-model wheel-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -37,7 +37,11 @@ chaos: .venv/.dev ## Kill processes and servers under load, then check that noth
 bench: .venv/.dev ## Measure speed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-train: .venv/.dev ## Train the note classifier
+train: .venv/.dev ## Train the note readers
+	$(BIN)/python -m training.train $(ARGS)
+
+meanings: .venv/.dev .venv/.meanings ## Remake the table of word meanings from its encoder, then train
+	$(BIN)/python -m training.meanings
 	$(BIN)/python -m training.train $(ARGS)
 
 test-model: .venv/.dev .venv/.model ## Put a local chat model through the exam (MODEL=a name or a .gguf file, NOTES=60)
@@ -54,6 +58,6 @@ $(BIN)/uv:
 	$(SYNC) --no-dev
 	@touch $@
 
-.venv/.dev .venv/.model: .venv/.%: pyproject.toml uv.lock | $(BIN)/uv
+.venv/.dev .venv/.model .venv/.meanings: .venv/.%: pyproject.toml uv.lock | $(BIN)/uv
 	$(SYNC) --no-default-groups --group $*
 	@touch $@
