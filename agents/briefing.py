@@ -63,7 +63,7 @@ class Briefing:
         given = self._brief.reading.given
         data = as_data(status=self._brief.status, note=self._note, given_reason=given)
         answer = self._handbook.with_reasons(Noted, given)
-        return Task(AgentStep.UNCERTAINTY, self._handbook.reading_prompt, data, answer, max_tokens=100)
+        return Task(AgentStep.UNCERTAINTY, self._handbook.resolution_prompt, data, answer, max_tokens=100)
 
     def arbiter(self, first: dict[str, Any], second: dict[str, Any], cited: Iterable[str]) -> Task[Arbitration]:
         disputed = [point for point in first if point in second and first[point] != second[point]]

@@ -56,8 +56,12 @@ def _describe(review: CaseReview, critique: Critique) -> tuple[AgentVerdict, dic
 def _verdict(review: CaseReview, critique: Critique) -> AgentVerdict:
     if critique.verdict != "revise":
         return AgentVerdict(critique.verdict)
+    assert review.proposal
+    proposed = review.proposal.view
+    cited = review.handbook.known([critique.clause])
     names_a_gap = len(critique.gap.split()) >= _FEWEST_WORDS_OF_A_GAP
-    if not names_a_gap or not review.handbook.known([critique.clause]) or _doubts_a_given_reason(review, critique):
+    asks_for_no_change = cited == proposed.clauses and critique.resolution is proposed.disposition.resolution
+    if not cited or not names_a_gap or asks_for_no_change or _doubts_a_given_reason(review, critique):
         return AgentVerdict.UNGROUNDED
     return AgentVerdict.REVISE
 

@@ -17,12 +17,9 @@ class Handbook:
         self._in_notes = {name: reason for name, reason in policy.reasons.items() if reason.in_notes}
         self._screened = tuple(name for name, reason in self._in_notes.items() if reason.handling in SCREENED_FOR)
 
-        # Both prompts begin alike and hold nothing of a case, so a server can cache them.
+        # It holds nothing of a case, and the samples use it too, so a server has one prefix to cache.
         listed = "\n".join(f"{name}: {reason.means}" for name, reason in self._in_notes.items())
-        reasons = prompt("reasons", reasons=listed)
-        facts = prompt("facts")
-        self.reading_prompt = prompt("reading", reasons=reasons, facts=facts)
-        self.resolution_prompt = prompt("resolution", reasons=reasons, facts=facts)
+        self.resolution_prompt = prompt("resolution", reasons=listed)
 
     def with_reasons(self, answer: type[R], given: str | None) -> type[R]:
         """A reason that a column or a code gave is the only choice."""

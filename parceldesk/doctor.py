@@ -93,8 +93,13 @@ def _kafka() -> str | None:
 
 
 def _models(settings: Settings) -> str | None:
-    names = settings.models.names
-    return _unless(check_models(settings), f"{' and '.join(names)} answered") if names else None
+    models = settings.models
+    if not models.names:
+        return None
+    detail = f"{' and '.join(models.names)} answered, in the role {models.model_role}"
+    if "model_role" not in models.model_fields_set:
+        detail += ". Try a new model with `parceldesk eval --exam`, and then with PARCELDESK_MODEL_ROLE=shadow"
+    return _unless(check_models(settings), detail)
 
 
 def _providers() -> Iterator[Finding]:

@@ -73,7 +73,7 @@ def shadow_report(score: ShadowScore) -> Report:
         "The model would have asked a person": score.would_have_deferred,
         "The model would have done something else": score.would_have_changed,
     }
-    caution = "People saw the readers' recommendation and not the model's, which favours the readers."
+    caution = "People were offered the readers' recommendation, which favours the readers."
     return Report(
         title="The model in shadow",
         subtitle=f"Exceptions shadowed: {score.fell_back.of:,}. Fell back: {score.fell_back.count:,}.",

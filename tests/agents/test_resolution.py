@@ -139,8 +139,10 @@ def test_a_grounded_revision_gets_a_second_round(staffed, server):
     assert server.asked("resolution")[1].data["critic_says"] == {"clauses": ["R12"], "gap": "The note says it leaks."}
 
 
-@pytest.mark.parametrize(("clause", "gap"), [("R99", "It misses the point of the note."), ("R1", "Wrong.")])
-def test_a_revision_with_no_clause_or_no_gap_earns_no_second_round(staffed, server, clause, gap):
+@pytest.mark.parametrize(
+    ("clause", "gap"), [("R99", "It misses the point of the note."), ("R2", "Wrong."), ("R1", "Nobody was in.")]
+)
+def test_a_revision_with_no_clause_no_gap_or_no_change_earns_no_second_round(staffed, server, clause, gap):
     server.script("critic", review("revise", "RESCHEDULE", clause, gap))
     decision = decided(staffed(), *NOBODY_HOME)
     assert (verdicts(decision, "critic"), len(server.asked("resolution"))) == (["ungrounded"], 1)
