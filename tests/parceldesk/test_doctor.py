@@ -9,6 +9,7 @@ import pytest
 
 from parceldesk.doctor import check_up
 from tests.depot import parceldesk
+from tests.fakes.agents import sensible
 from tests.fakes.dispatch import SECRET
 from tests.fakes.openai import FakeOpenAI, Status
 
@@ -24,7 +25,7 @@ def configure(monkeypatch):
 
 @pytest.fixture
 def model(configure):
-    with FakeOpenAI({"ready": True}) as server:
+    with FakeOpenAI(sensible) as server:
         configure(**server.env)
         yield server
 
