@@ -47,8 +47,10 @@ def communicate(review: CaseReview, known: Shared[Written]) -> None:
     question = (script, policy.company, template_for(script, policy))
     written, reused = known.get(question, lambda: _write(review.calls, script, policy))
     review.wording = written.approved
-    if reused or not written.approved:
-        review.calls.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED if written.approved else AgentVerdict.TEMPLATE)
+    if not written.approved:
+        review.calls.note(AgentStep.COMMUNICATION, AgentVerdict.TEMPLATE)
+    elif reused:
+        review.calls.note(AgentStep.COMMUNICATION, AgentVerdict.REUSED)
     if written.disputed and not reused:
         review.refer(DISPUTED_WORDING)
 

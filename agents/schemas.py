@@ -9,11 +9,14 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 _LIMITS = {"string": ("maxLength", 600), "array": ("maxItems", 40)}
 
 
-@lru_cache(maxsize=1_024)
 def wire_schema(answer: type, with_limits: bool = True) -> dict[str, Any]:
     """Without limits for a server that refuses them. There the cap on tokens is the only one."""
-    schema = convert_to_openai_function(answer, strict=True)["parameters"]
-    return _rewritten(schema, with_limits)
+    return _rewritten(_strict_schema(answer), with_limits)
+
+
+@lru_cache(maxsize=1_024)
+def _strict_schema(answer: type) -> dict[str, Any]:
+    return dict(convert_to_openai_function(answer, strict=True)["parameters"])
 
 
 def _rewritten(original: dict[str, Any], with_limits: bool) -> dict[str, Any]:
