@@ -138,10 +138,11 @@ def _make_a_share(runtime: Runtime, scan_count: int, open_orders: int) -> None:
     intake = runtime.intake
     for kind, rows in (("customers", feed.customers(scan_count)), ("lockers", feed.lockers())):
         intake.take_reference(kind, [(_ORIGIN, intake.read(kind, json.dumps(row))) for row in rows])
-    rows = map(_with_its_ids, feed.scans(scan_count, on_their_way=max(1, scan_count // 40)))
+    rows = map(_with_its_ids, feed.scans(scan_count + 1_000, on_their_way=max(1, scan_count // 40)))
     batch: list[feed.Row] = []
-    while taken := list(islice(rows, 200)):
-        _take(runtime, batch := taken)
+    while _count(runtime, scans) < scan_count:  # an exact repeat is not stored
+        batch = list(islice(rows, 200))
+        _take(runtime, batch)
     runtime.ledger.apply(
         [RuleOnWorkOrder(each.shipment_id, "ada", each.revision, Verdict.APPROVED) for each in _open_orders(runtime)]
     )

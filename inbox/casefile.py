@@ -148,7 +148,7 @@ class CaseFile:
         scans = (entry.event for entry in self.history if isinstance(entry.event, e.ScanRecorded))
         deliveries = [scan for scan in scans if scan.status is Status.DELIVERED and scan.outcome is Outcome.ROUTINE]
         last = max(deliveries, key=lambda scan: scan.at, default=None)
-        return last and Said(last.at, last.status, (last.texts or {}).get("note"))
+        return Said(last.at, last.status, (last.texts or {}).get("note")) if last else None
 
     @property
     def exchanges(self) -> list[Exchange]:

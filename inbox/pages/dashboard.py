@@ -1,5 +1,6 @@
 """The figures for any filter, the claims list, and either as a file."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from http import HTTPStatus
 from typing import Annotated, Any
@@ -15,7 +16,6 @@ from inbox.reports.desk import desk_figures
 from inbox.reports.page import FileKind
 from inbox.reports.report import BREAKDOWNS, gather, latest_day
 from inbox.reports.sheets import period_of
-from inbox.suggestions import suggestions_to_show
 from inbox.visits import Operator, PageError, Text, Visit
 from ledger.queries.claims import count_claims
 from ledger.queries.counts import Split, values_on_file
@@ -75,11 +75,12 @@ TheView = Annotated[View, Depends(_view)]
 @router.get("/dashboard")
 def dashboard(visit: Operator, view: TheView) -> Response:
     ledger, scope = visit.site.ledger, _scope(visit, view)
-    report = gather(ledger, scope, {Split.REASON, view.by})
+    shows_the_desk = scope.is_whole_desk and (view.last is None or view.last >= latest_day(ledger))
+    with ThreadPoolExecutor(1) as beside:  # each half is mostly the database's work, so they overlap
+        counting = beside.submit(gather, ledger, scope, {Split.REASON, view.by})
+        desk = desk_figures(ledger, scope) if shows_the_desk else None
+    report = counting.result()
     rows = list(report.breakdowns[view.by].items())[view.skipped :][:PAGE_SIZE]
-    reaches_the_present = report.last_day >= latest_day(ledger)
-    desk = desk_figures(ledger, report) if scope.is_whole_desk and reaches_the_present else None
-    shown = {"report": report, "rows": rows, "desk": desk, "suggestions": suggestions_to_show(ledger) if desk else []}
     return _page(visit, "report/dashboard.html", view, scope, splits=BREAKDOWNS, **shown)
 
 
@@ -116,7 +117,11 @@ def _page(visit: Visit, template: str, view: View, scope: Scope, **context: Any)
         values = values_on_file(connection, scope) | {"reason": set(ledger.policy.reasons)}
     assert scope.first_day
     assert scope.last_day
-    period = {"period": period_of(scope.first_day, scope.last_day), "periods": PERIODS, "skipped": view.skipped}
+    period: dict[str, Any] = {
+        "period": period_of(scope.first_day, scope.last_day),
+        "periods": PERIODS,
+        "skipped": view.skipped,
+    }
     return visit.page(template, view=view, scope=scope, choices=filter_choices(values, dict(view)), **period, **context)
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from inbox.reports.charts import Bar
-from inbox.reports.report import Report
 from ledger.core.store import Ledger
 from ledger.queries import figures
 from ledger.queries.figures import Backlog, Referred, Timing
+from ledger.queries.scope import Scope
 from ledger.queries.spending import WARNING_RATE, AgentFigures, agent_figures
 from playbook.vocabulary import Outcome
 from rules.labels import label
@@ -23,9 +23,19 @@ class DeskFigures(NamedTuple):
     people: Timing
     backlog: list[Backlog]
     agents: list[AgentFigures]
-    funnel: list[Bar]
+    scans: Counter[str]  # by outcome
     messages: list[Bar]
     warning_rate: float = WARNING_RATE
+
+    def funnel(self, exceptions: int) -> list[Bar]:
+        return [
+            Bar("Scans", self.scans.total()),
+            Bar("Not duplicates", self.scans.total() - self.scans[Outcome.DUPLICATE]),
+            Bar("Reporting trouble", self.scans[Outcome.EXCEPTION]),
+            Bar("Cases", exceptions),
+            Bar("Shown to a person", self.cases.seen),
+            Bar("Needed a decision", self.cases.blocked),
+        ]
 
     @property
     def waits(self) -> list[Bar]:
@@ -39,31 +49,19 @@ class DeskFigures(NamedTuple):
         return [bar for bar in late + in_time if bar.size]
 
 
-def desk_figures(ledger: Ledger, report: Report) -> DeskFigures:
-    """From the report's first day until now."""
-    since, _ = report.scope.instants(ledger.policy.calendar.timezone)
+def desk_figures(ledger: Ledger, scope: Scope) -> DeskFigures:
+    """From the scope's first day until now."""
+    since, _ = scope.instants(ledger.policy.calendar.timezone)
     with ledger.reading() as connection:
-        cases = figures.referred_cases(connection, report.scope)
         return DeskFigures(
-            cases=cases,
+            cases=figures.referred_cases(connection, scope),
             automatic=figures.automatic_timing(connection, since),
             people=figures.human_timing(connection, since, list(_WAITS)),
             backlog=figures.backlog(connection, ledger.clock()),
             agents=agent_figures(connection, since),
-            funnel=_funnel(figures.scan_outcomes(connection, report.scope), report.total.exceptions, cases),
+            scans=figures.scan_outcomes(connection, scope),
             messages=_messages(figures.message_outcomes(connection, since)),
         )
-
-
-def _funnel(scans: Counter[str], cases: int, referred: Referred) -> list[Bar]:
-    return [
-        Bar("Scans", scans.total()),
-        Bar("Not duplicates", scans.total() - scans[Outcome.DUPLICATE]),
-        Bar("Reporting trouble", scans[Outcome.EXCEPTION]),
-        Bar("Cases", cases),
-        Bar("Shown to a person", referred.seen),
-        Bar("Needed a decision", referred.blocked),
-    ]
 
 
 def _messages(outcomes: Counter[tuple[str, str]]) -> list[Bar]:

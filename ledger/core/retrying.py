@@ -120,9 +120,10 @@ def _stream_of(value: Reference) -> tuple[Stream, str]:
 
 
 def _last_imported_at(connection: Connection, kind: Stream, stream_id: str) -> datetime | None:
-    if kind is Stream.CUSTOMER:  # this also notes an import that changed nothing
-        return connection.scalar(select(contacts.c.imported_at).where(contacts.c.customer_id == stream_id))
     query = select(func.max(events.c.recorded_at)).where(events.c.stream_kind == kind, events.c.stream_id == stream_id)
     if kind is Stream.SHIPMENT:
         query = query.where(events.c.name == ParcelDescribed.name)
-    return connection.scalar(query)
+    if kind is Stream.CUSTOMER:  # this also notes an import that changed nothing
+        query = select(contacts.c.imported_at).where(contacts.c.customer_id == stream_id)
+    imported_at: datetime | None = connection.scalar(query)
+    return imported_at

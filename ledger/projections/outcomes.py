@@ -123,8 +123,8 @@ def _promises(state: Shipment, case: Case, actions: list[Action], zone: tzinfo) 
         if move.kind is not ActionKind.REDELIVER or move.by is None:
             continue
         visited_at = next((at for at in visits if at > move.at), None)
-        ends = filter(None, (visited_at, next_move and next_move.at, case.closed_at))
-        ended_at = min(ends, default=None)
+        changed_at = next_move.at if next_move else None
+        ended_at = min((at for at in (visited_at, changed_at, case.closed_at) if at), default=None)
         if ended_at is None:
             due = move.by.isoformat()
         elif _local_day(ended_at, zone) > move.by:

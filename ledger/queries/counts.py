@@ -27,6 +27,15 @@ class Split(StrEnum):
     DRIVER = "driver"
 
 
+_COLUMNS = {
+    Split.REASON: "reason",
+    Split.MERCHANT: "merchant_id",
+    Split.DEPOT: "depot_id",
+    Split.CARRIER: "carrier",
+    Split.DRIVER: "driver_id",
+}
+
+
 class Counts(NamedTuple):
     """Each can be added up, so any two ways of splitting a scope have the same total."""
 
@@ -124,12 +133,3 @@ def _column(table: Table, split: Split) -> ColumnElement[str]:
     if split is Split.DAY:
         return _case.opened_on if table is cases else _tally.day
     return table.c[_COLUMNS[split]]
-
-
-_COLUMNS = {
-    Split.REASON: "reason",
-    Split.MERCHANT: "merchant_id",
-    Split.DEPOT: "depot_id",
-    Split.CARRIER: "carrier",
-    Split.DRIVER: "driver_id",
-}

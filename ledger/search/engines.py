@@ -6,7 +6,7 @@ which is several times faster than by triggers.
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, Connection, column, delete, func, literal_column, select, table, text
+from sqlalchemy import ColumnElement, Connection, column, delete, func, literal, literal_column, select, table, text
 
 from ledger.core.bulk import Row, among, write
 from ledger.tables.personal import search_entries
@@ -28,9 +28,9 @@ def matching(connection: Connection, readings: Sequence[Reading], most: int | No
         return list(connection.execute(entries.where(_entry.entry_id.in_(hits))))
     # The planner would bet on reading the table, which takes seconds when few rows match.
     connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
-    found = list(connection.execute(entries.where(_fits(query)).limit(most)))
+    found = connection.execute(entries.where(_fits(query)).limit(most)).all()
     connection.exec_driver_sql("SET LOCAL enable_seqscan TO DEFAULT")
-    return found
+    return [(entry_id, shipment_id) for entry_id, shipment_id in found]
 
 
 def add(connection: Connection, rows: Sequence[Row]) -> None:
@@ -46,7 +46,7 @@ def add(connection: Connection, rows: Sequence[Row]) -> None:
 def remove(connection: Connection, entry_ids: Collection[int]) -> None:
     chosen = among(connection, _entry.entry_id, entry_ids)
     if connection.dialect.name == "sqlite":
-        removed = select(literal_column("'delete'"), _entry.entry_id, _entry.words).where(chosen)
+        removed = select(literal("delete"), _entry.entry_id, _entry.words).where(chosen)
         connection.execute(_fts.insert().from_select(["search_index", "rowid", "words"], removed))
     connection.execute(delete(search_entries).where(chosen))
 
