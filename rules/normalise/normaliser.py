@@ -47,8 +47,8 @@ class Normaliser:
         self._size = _remembered(choices.size)
         self._attempt = _remembered(numbers.attempt)
         self._flag = _remembered(choices.yes_or_no)
-        self._carrier = _remembered(line)
-        self._carrier_name = lru_cache(maxsize=256)(self.codes.carrier_name)
+        self._address = _remembered(self._address_with_its_zips, 20_000)
+        self._carrier = _remembered(self._carrier_as_written_and_named)
         self._tables = ReferenceTables(policy, self._times, self._zips, self._named_carrier)
 
     def scan(self, fields: Mapping[str, object], now: datetime) -> Scan:
@@ -64,18 +64,17 @@ class Normaliser:
         if at - now > MAX_AHEAD:
             raise _ahead("timestamp", at)
         text = note("status_description", said)
-        carrier = None if carrier is None else self._carrier("carrier", carrier)
-        carrier_name = carrier and self._carrier_name(carrier)
+        carrier, carrier_name = self._carrier("carrier", carrier)
         extras = self._extras.read(fields, warnings)
         is_plain = type(code) is str and "status_source" not in fields
         meaning = self._plain_meaning(carrier_name, code) if is_plain else None
         if meaning is None:
             meaning = self._coded(carrier_name, fields, text, extras, warnings)
-        address = None if place is None else line("delivery_address", place)
+        address, zip_in_address, postcode = self._address("delivery_address", place)
         if LOST_CHARACTER in text or (address and LOST_CHARACTER in address):
             warnings.append(UNDECODED)
-        zip_code = (None if zip_code is None else _read(self._zip, "zip_code", zip_code, warnings)) or zip_in(address)
-        postcode = None if zip_code or not address else self._zips.postcode_in(address)
+        zip_code = (None if zip_code is None else _read(self._zip, "zip_code", zip_code, warnings)) or zip_in_address
+        is_improved_on = (postcode and not zip_code) or carrier_name != carrier
         return Scan(
             shipment_id,
             at,
@@ -91,7 +90,7 @@ class Normaliser:
             None if event is None else identifier("event_id", event),
             carrier_name,
             **extras,
-            as_written=(zip_code, carrier) if postcode or carrier_name != carrier else None,
+            as_written=(zip_code, carrier) if is_improved_on else None,
             warnings=tuple(warnings),
         )
 
@@ -111,8 +110,17 @@ class Normaliser:
         carrier = self._named_carrier("carrier", written)
         return carrier, name_of(self.codes.coding(carrier, fields))
 
+    def _address_with_its_zips(self, column: str, value: object) -> tuple[str | None, str | None, str | None]:
+        """The address, a US zip in it, and a postcode of any other region."""
+        address = line(column, value)
+        return address, zip_in(address), self._zips.postcode_in(address)
+
+    def _carrier_as_written_and_named(self, column: str, value: object) -> tuple[str | None, str | None]:
+        written = line(column, value)
+        return written, self.codes.carrier_name(written)
+
     def _named_carrier(self, column: str, value: object) -> str | None:
-        return self._carrier_name(self._carrier(column, value))
+        return self._carrier(column, value)[1]
 
     def day(self, column: str, value: object) -> date | None:
         return self._times.day(column, value)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from playbook.carriers import Meaning
 from rules.inputs import SCAN_COLUMNS, Rejection, Scan
 from rules.normalise import Normaliser, UnreadableError, parse_object
-from rules.normalise.codes import PLACED_BY_TEXT, UnknownCodeError, name_of
-from rules.normalise.columns import Columns
+from rules.normalise.codes import CODE_COLUMNS, PLACED_BY_TEXT, UnknownCodeError, name_of
+from rules.normalise.columns import UNREAD, Columns, column_key
 from rules.normalise.phrases import placed_by_text
 from streams.feeds.catalogue import SPREADSHEET
 from streams.feeds.reader import Feed, Received
@@ -54,6 +54,8 @@ def inspect(path: Path, normaliser: Normaliser, feed: Feed, now: datetime) -> In
     found = tally.found
     found.profiles, found.sources = _how_it_is_read(file)
     found.notes = list(file.notes)
+    if unread := _unread_columns(file):
+        found.notes.append(f"Columns that are not read: {', '.join(unread)}.")
     found.playbook_to_paste = playbook_for(tally.unknown.values())
     return found
 
@@ -104,6 +106,16 @@ def _how_it_is_read(file: FeedFile) -> tuple[list[str], dict[str, str]]:
     if moment := [sources.pop(part) for part in ("date", "time") if part in sources]:
         sources["timestamp"] = " and ".join(moment)
     return [chosen.name if chosen else SPREADSHEET], sources
+
+
+def _unread_columns(file: FeedFile) -> list[str]:
+    headings = tuple(heading for heading in file.first_row if heading != UNREAD)
+    if file.reader.takes_as_it_is(headings):
+        read = [names[0] for _, names in Columns((*SCAN_COLUMNS, *CODE_COLUMNS)).candidates(headings)]
+    else:
+        read = list(file.reader.headings.likeliest(headings).values())
+    ours = {column_key(column) for column in SCAN_COLUMNS}
+    return [heading for heading in headings if heading not in read and column_key(heading) not in ours]
 
 
 def _profile_for(file: FeedFile, error: FileError) -> str:

@@ -1,9 +1,12 @@
 """`run` and `feed`, as a person with a carrier's file uses them."""
 
 import json
+import shutil
 from pathlib import Path
 
+from benchmarks.environment import ROOT
 from tests.depot import parceldesk
+from tests.docs.pages import block, follow
 from tests.streams.feeds import payloads
 from tests.streams.feeds.payloads import WITH_HISTORY, as_bytes
 
@@ -74,3 +77,14 @@ def test_a_built_in_profile_is_the_same_kind_of_file_that_an_operator_writes():
     Path("reply.json").write_bytes(as_bytes(payloads.usps()))
     assert "Profile: mine\nScans: 3 read" in parceldesk("feed", "inspect", "reply.json", "--feed", "mine.yaml").stdout
     assert set(WITH_HISTORY) <= set(parceldesk("feed", "list").stdout.split())
+
+
+def test_the_manuals_examples_work():
+    shutil.copytree(ROOT / "parceldesk/sample", "parceldesk/sample")
+    assert follow(block("feeds.md", "feed inspect"))[1] == []
+    Path("acme.yaml").write_text(block("feeds.md", "Paketnummer", "yaml"))
+    Path("codes.yaml").write_text(block("feeds.md", "0174", "yaml"))
+    Path("day.csv").write_text("Paketnummer,Time,Code,Weight\nA,2026-03-02 09:00,0174,2 kg\n")
+    report = parceldesk("feed", "inspect", "day.csv", "--feed", "acme.yaml", "--playbook", "codes.yaml").stdout
+    assert "ATTEMPTED no_access" in report
+    assert "not read: Weight." in report
