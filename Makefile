@@ -9,7 +9,7 @@ BIN := .venv/bin
 # --inexact keeps uv itself, which the lock file does not list.
 SYNC := UV_PROJECT_ENVIRONMENT=.venv $(BIN)/uv sync --frozen --inexact --compile-bytecode --quiet
 
-.PHONY: help demo test lint stack chaos bench train meanings test-model wheel-check
+.PHONY: help demo test lint coverage stack chaos bench train meanings test-model wheel-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -31,7 +31,11 @@ lint: .venv/.dev ## Check style, types and import rules
 stack: .venv/.runtime ## Run Kafka, PostgreSQL, a consumer and a worker until Ctrl-C
 	$(BIN)/python -m scripts.stack
 
-chaos: .venv/.dev ## Kill processes and servers under load, then check that nothing was lost
+coverage: .venv/.dev ## Run the tests, and list the lines of source that none reaches
+	$(BIN)/pytest -n 2 --dist loadfile --cov --cov-report term-missing:skip-covered $(ARGS)
+
+chaos: .venv/.dev ## Simulate many desks, kill processes and servers under load, and check that nothing was lost
+	SIMULATED_DESKS=150 $(BIN)/pytest -q tests/ledger/test_simulation.py
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
 bench: .venv/.dev ## Measure speed

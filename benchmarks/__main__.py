@@ -10,6 +10,10 @@ PARTS = {
     "stream": "--scans 40000 --seconds 5",
     "model_burst": "--exceptions 200 --scans 3000",
     "inbox": "--scans 50000 --shipments 20000 --open-orders 500 --requests 20",
+    "long_shipment": "--scans 1000",
+    "incident": "--parcels 1000",
+    "lessons": "",
+    "upgrade": "--scans 20000",
 }
 
 

@@ -35,6 +35,14 @@ class Figures(NamedTuple):
     postgres_run: Cost
     help_seconds: float
     ten_rows_seconds: float
+    disk: "Disk"
+
+
+class Disk(NamedTuple):
+    """Bytes of the SQLite file."""
+
+    whole: int
+    lists: int  # of one that holds only the customers and lockers
 
 
 def measure(scans: int = 1_000_000) -> Figures:
@@ -43,10 +51,13 @@ def measure(scans: int = 1_000_000) -> Figures:
         whole, tenth, ten_rows = (_day(folder, count) for count in (scans, scans // 10, 10))
         db, policy = folder / "desk.db", folder / "stricter.yaml"
         policy.write_text("version: stricter\ntriage: {perishable_delay_hours: 2}\n")
+        floor = _cost("benchmarks.floor", whole[0], folder / "floor.db")
+        run = _parceldesk("run", *whole, "--db", db)
+        size = db.stat().st_size
         return Figures(
             scans,
-            _cost("benchmarks.floor", whole[0], folder / "floor.db"),
-            _parceldesk("run", *whole, "--db", db),
+            floor,
+            run,
             _parceldesk("run", *tenth, "--db", folder / "tenth.db"),
             _parceldesk("rebuild", "--db", db),
             _parceldesk("what-if", "--playbook", policy, "--db", db),
@@ -56,6 +67,7 @@ def measure(scans: int = 1_000_000) -> Figures:
                 _parceldesk("run", *ten_rows, "--db", folder / f"{number}.db").seconds
                 for number in range(_TRIES_OF_A_SHORT_COMMAND)
             ),
+            Disk(size, _size_of_lists(folder, whole)),
         )
 
 
@@ -66,6 +78,13 @@ def _day(folder: Path, scans: int) -> list[object]:
         *("--customers", feed.write_csv(folder / f"customers-{scans}.csv", feed.customers(scans))),
         *("--lockers", feed.write_csv(folder / "lockers.csv", feed.lockers())),
     ]
+
+
+def _size_of_lists(folder: Path, day: list[object]) -> int:
+    _, _, customers, _, lockers = day
+    for kind, path in {"customers": customers, "lockers": lockers}.items():
+        _parceldesk("import", kind, path, "--db", folder / "lists.db")
+    return (folder / "lists.db").stat().st_size
 
 
 def _on_postgres(folder: Path, day: list[object]) -> tuple[Cost, Cost]:
@@ -103,15 +122,21 @@ def _cost(module: str, *arguments: object) -> Cost:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scans", type=int, default=1_000_000)
-    scans, floor, run, tenth, rebuild, what_if, *postgres, help_seconds, ten_rows = measure(parser.parse_args().scans)
-    for database, (least, ours) in {"SQLite": (floor, run), "PostgreSQL": postgres}.items():
+    figures = measure(parser.parse_args().scans)
+    scans, floor, run, tenth, rebuild, what_if, postgres_floor, postgres_run, help_seconds, ten_rows, disk = figures
+    paths = {"SQLite": (floor, run, 0.35), "PostgreSQL": (postgres_floor, postgres_run, 0.8)}
+    for database, (least, ours, target) in paths.items():
         print(
             f"run on {database}: {scans / ours.seconds:,.0f} scans a second, {least.seconds / ours.seconds:.2f} of "
-            f"the floor's {scans / least.seconds:,.0f} (target: 0.33)"
+            f"the floor's {scans / least.seconds:,.0f} (target: {target})"
         )
+    print(
+        f"On disk for a scan: {disk.whole / scans:.0f} bytes (target: 300), "
+        f"of which the customers and lockers are {disk.lists / scans:.0f}"
+    )
     print(f"Time per scan against a tenth as many: {run.seconds / tenth.seconds / 10:.2f} times (target: 1.3)")
     print(
-        f"Peak memory: {run.megabytes:.0f} MB (target: 500), "
+        f"Peak memory: {run.megabytes:.0f} MB (target: 385), "
         f"{run.megabytes / tenth.megabytes:.2f} times that of a tenth as many (target: 1.5)"
     )
     for command, cost in {"rebuild": rebuild, "what-if": what_if}.items():

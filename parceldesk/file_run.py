@@ -1,7 +1,7 @@
 """Apply a file: its rows in time order, each exception decided before its shipment's next row."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -17,23 +17,24 @@ from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from ledger.core.store import Ledger
 from ledger.incidents.watching import watch
+from ledger.queries.cases import shipments_in_a_case
 from ledger.queries.decisions import StoredDecision, decisions_by_id
 from ledger.queries.records import Record, decision_record, record_of
 from parceldesk.backlog import loading
+from parceldesk.file_batches import MOST_EXCEPTIONS, batches_of, stretches_of
 from parceldesk.jobs.lanes import LEASE, Done, Result, attempt, settle
 from parceldesk.leases import renewing
 from parceldesk.wiring import Runtime
 from rules.cases.react import JobKind
-from rules.commands import RecordScan
 from rules.inputs import Rejection, Scan, ShipmentDetails
 from streams.feeds.reader import Feed
 from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
+REHEARSED_ROWS = 25_000  # no live work waits for a rehearsal's lock, and a larger batch writes fewer pages
 RENEW_EVERY = LEASE / 3
 
 Progress = Callable[[int, int | None], None]  # rows done, of a total that is unknown while the file is being read
-Line = tuple[int, RecordScan | Rejection]
 
 
 class Finished(NamedTuple):
@@ -80,7 +81,7 @@ def run_file(
     feed: Feed | None = None,
     notes: Counter[str] | None = None,
 ) -> Iterator[list[Finished]]:
-    """Yields each batch once it is committed and decided. `notes` gains what was assumed or left out."""
+    """Yields each stretch of rows once it is committed and decided. `notes` gains what was assumed or left out."""
     done, began_at = 0, None
     is_live = runtime.mode is Mode.LIVE
     feed = replace(feed or Feed(), takes_tests=not is_live)
@@ -93,15 +94,16 @@ def run_file(
             notes.update(rows.notes)
         _decide(runtime, None)  # whatever a run that was killed left undecided
         _take_details(runtime, path, rows.details())
-        for batch in _batches(runtime, rows):
-            taken = runtime.intake.take_scans([(_origin(path, line), row) for line, row in batch])
-            decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
-            began_at = began_at or next((each.scan.at for each in taken if each.scan), None)
-            progress(done := done + len(batch), rows.total)
-            yield [
-                Finished(line, each, decided.get(each.decision_id or ""))
-                for (line, _), each in zip(batch, taken, strict=True)
-            ]
+        with runtime.ledger.reading() as connection:
+            in_a_case = shipments_in_a_case(connection)
+        for stretch in stretches_of(rows, BATCH_ROWS if is_live else REHEARSED_ROWS):
+            finished: dict[int, Finished] = {}
+            for batch in _take_stretch(runtime, path, stretch, in_a_case):
+                finished.update(batch)
+                progress(done + len(finished), rows.total)
+            done += len(stretch)
+            began_at = began_at or next((row.at for _, row in stretch if isinstance(row, Scan)), None)
+            yield [finished[place] for place in range(len(stretch))]
         if began_at:
             watch(runtime.ledger, began_at)
 
@@ -115,20 +117,19 @@ def _origin(path: Path, line: int) -> Origin:
     return Origin(path.name, f"line {line}")
 
 
-def _batches(runtime: Runtime, rows: Iterable[tuple[int, Scan | Rejection]]) -> Iterator[list[Line]]:
-    """Where they end depends on the file alone, so a run that is killed and run again decides as an unbroken one."""
-    batch: list[Line] = []
-    waiting: set[str] = set()
-    for line, scan in rows:
-        row = runtime.intake.prepare(scan)
-        if len(batch) == BATCH_ROWS or row.shipment_id in waiting:
-            yield batch
-            batch, waiting = [], set()
-        batch.append((line, row))
-        if type(row) is RecordScan and row.reports_trouble:
-            waiting.add(row.shipment_id)
-    if batch:
-        yield batch
+def _take_stretch(
+    runtime: Runtime, path: Path, stretch: Sequence[tuple[int, Scan | Rejection]], in_a_case: set[str]
+) -> Iterator[dict[int, Finished]]:
+    """Yields each batch once it is committed and decided, by its rows' places in the stretch."""
+    lines, source = [line for line, _ in stretch], path.name
+    rows = [runtime.intake.prepare(scan) for _, scan in stretch]
+    for places in batches_of(rows, in_a_case):
+        taken = runtime.intake.take_scans([(Origin(source, f"line {lines[place]}"), rows[place]) for place in places])
+        decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
+        yield {
+            place: Finished(lines[place], each, decided.get(each.decision_id or ""))
+            for place, each in zip(places, taken, strict=True)
+        }
 
 
 def _decisions_for(runtime: Runtime, exceptions: Sequence[Taken]) -> dict[str, StoredDecision]:
@@ -144,7 +145,7 @@ def _decide(runtime: Runtime, shipment_ids: Collection[str] | None) -> None:
     lane = runtime.advising
     with runtime.ledger.transaction() as transaction:
         until = transaction.now + LEASE
-        claims = jobs.take_over(transaction.connection, JobKind.ADVISE, shipment_ids, BATCH_ROWS, until)
+        claims = jobs.take_over(transaction.connection, JobKind.ADVISE, shipment_ids, MOST_EXCEPTIONS, until)
     if not claims:
         return
     shares = [claims[start : start + lane.batch] for start in range(0, len(claims), lane.batch)]

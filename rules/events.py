@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 from pydantic_core import from_json
@@ -19,7 +19,7 @@ from rules.messages.script import Choice, Promise
 from rules.policy.plan import Plan, Referral, Snapshot
 from rules.policy.rows import usual_reason
 from rules.terms import ActionStatus, Ending, MessageStatus, Parcel, ReplyKind, Stage, Timer, Verdict, WriteOff
-from rules.tracking.history import Bearing, Progress
+from rules.tracking.history import Bearing, Progress, TrackedScan
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -99,6 +99,36 @@ class ScanRecorded(Event, name="scan_recorded"):
     parcel: Parcel | None = None  # only when the scan adds to what was known
     # As the policy of the day counted, with this scan folded in. A later policy must not rewrite that.
     progress: Progress
+
+    @classmethod
+    def of(
+        cls,
+        tracked: TrackedScan,
+        outcome: Outcome,
+        parcel: Parcel | None,
+        progress: Progress,
+        texts: Mapping[str, str] | None = None,
+    ) -> Self:
+        """Nine events in ten are made here, from values whose types are already known."""
+        at, _, digest, status, note_digest, event_digest, flagged, bearing, attempt_number = tracked
+        values = {
+            "at": at,
+            "texts": texts,
+            "status": status,
+            "outcome": outcome,
+            "digest": digest,
+            "note_digest": note_digest,
+            "event_digest": event_digest,
+            "flagged": flagged,
+            "bearing": bearing,
+            "attempt_number": attempt_number,
+            "parcel": parcel,
+            "progress": progress,
+        }
+        return cls.unchecked(values, _ALL_OF_A_SCAN)
+
+
+_ALL_OF_A_SCAN = set(ScanRecorded.model_fields)
 
 
 class ParcelDescribed(Event, name="parcel_described"):

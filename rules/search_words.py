@@ -22,6 +22,7 @@ _SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e+")
 # Written with a space as often as without: "O Brien", "van Dijk".
 _PARTICLES = frozenset({"al", "d", "da", "de", "di", "el", "la", "le", "mac", "mc", "o", "st", "van", "von"})
 _HALF_A_POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]?|\d[a-z][a-z\d]")
+_SECOND_HALF = re.compile(r" (?:\d[a-z]|[a-z]{1,2}\d)")
 _SHORT_FORMS = {
     "street": "st",
     "saint": "st",
@@ -101,7 +102,11 @@ def fragments_of(typed: str) -> list[str]:
 
 
 def _parts(text: str) -> list[str]:
-    return _WORD.findall(anyascii(text).lower())
+    return _WORD.findall(_in_ascii(text).lower())
+
+
+def _in_ascii(text: str) -> str:
+    return text if text.isascii() else anyascii(text)
 
 
 def _run_together(text: str) -> str:
@@ -114,7 +119,7 @@ def _chunks(text: str) -> list[str]:
 
 
 def _without_zip_plus_four(text: str) -> str:
-    return _ZIP_PLUS_FOUR.sub(r"\1", anyascii(text))
+    return _ZIP_PLUS_FOUR.sub(r"\1", _in_ascii(text))
 
 
 def _ending(word: str) -> str:
@@ -141,8 +146,9 @@ def _id_words(identifier: str) -> list[str]:
 
 def _text_words(text: str) -> list[str]:
     parts = _parts(text)
-    joined = _chunks(text) if _INNER_MARK.search(anyascii(text)) else []
-    words = dict.fromkeys((*parts, *joined, *_paired(parts)))
+    joined = _chunks(text) if _INNER_MARK.search(_in_ascii(text)) else []
+    may_pair = not _PARTICLES.isdisjoint(parts) or _SECOND_HALF.search(" ".join(parts))
+    words = dict.fromkeys((*parts, *joined, *(_paired(parts) if may_pair else ())))
     return list(map(_folded, words))
 
 

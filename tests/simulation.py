@@ -226,7 +226,7 @@ class Desk(RuleBasedStateMachine):
     def rebuilding_changes_nothing(self):
         before = self.depot.projections()
         with self.ledger.transaction() as transaction:
-            rebuild(transaction.connection)
+            rebuild(transaction.connection, self.ledger.policy.calendar.timezone)
         assert self.depot.projections() == before
 
     def every_case_ends(self):

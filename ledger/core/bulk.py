@@ -1,18 +1,27 @@
 """Many rows in one statement, in the form that each database takes fastest."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ARRAY, ColumnElement, Connection, Table, any_, delete, func, literal, select
+from sqlalchemy import ARRAY, ColumnElement, Connection, Table, any_, delete, literal
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
-from ledger.tables.columns import Moment, sortable
+from ledger.tables.columns import CompactMoment, Moment, microseconds, sortable
 
 Row = dict[str, Any]
+
+_STORED_AS: dict[type, Callable[[datetime], object]] = {
+    Moment: lru_cache(maxsize=1_024)(sortable),  # a batch's rows share a few
+    CompactMoment: microseconds,
+}
 
 
 class IfPresent(Enum):
@@ -22,11 +31,21 @@ class IfPresent(Enum):
     ADD = auto()
 
 
+class _Listed(FunctionElement[Any]):
+    """The values of a JSON array, in SQLite. It is far quicker to build than the same subquery."""
+
+    inherit_cache = True
+
+
+@compiles(_Listed)
+def _spell_listed(element: _Listed, compiler: SQLCompiler, **options: Any) -> str:
+    return f"(SELECT value FROM json_each({compiler.process(element.clauses, **options)}))"
+
+
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """`IN`, with one parameter however many values there are."""
     if connection.dialect.name == "sqlite":
-        listed = func.json_each(to_json(list(values)).decode()).table_valued("value")
-        return column.in_(select(listed.c.value))
+        return column.bool_op("IN")(_Listed(to_json(list(values)).decode()))
     return column == any_(literal(list(values), ARRAY(column.type)))
 
 
@@ -87,11 +106,9 @@ def _on_conflict(table: Table, columns: tuple[str, ...], if_present: IfPresent) 
 
 
 def _as_tuples(table: Table, columns: tuple[str, ...], rows: Sequence[Row]) -> list[tuple[Any, ...]]:
-    by_column = []
+    by_column: list[Iterable[Any]] = []
     for name in columns:
-        values = list(map(itemgetter(name), rows))
-        if isinstance(table.c[name].type, Moment):
-            spelled = {moment: moment and sortable(moment) for moment in set(values)}
-            values = list(map(spelled.__getitem__, values))
-        by_column.append(values)
+        values = map(itemgetter(name), rows)
+        as_stored = _STORED_AS.get(type(table.c[name].type))
+        by_column.append([moment and as_stored(moment) for moment in values] if as_stored else values)
     return list(zip(*by_column, strict=True))

@@ -26,7 +26,7 @@ from rules.cases.evolve import evolve
 from rules.cases.react import Job, react
 from rules.cases.state import Case, Shipment
 from rules.commands import Command, Context, RecordScan
-from rules.events import Event, InstructionGiven, ScanRecorded
+from rules.events import Event, InstructionGiven, ScanRecorded, ShipmentErased
 from rules.notices.decide import NoticeCommand
 from rules.notices.state import is_notice_id
 from rules.streams import StreamCommand
@@ -131,6 +131,8 @@ class Shipments(StreamKind[Shipment, Command]):
         writes.add(events, event_row(self.name, shipment_id, version, event, now))
         if written:
             writes.add(texts, texts_row(shipment_id, version, written, now))
+        if isinstance(event, ShipmentErased):
+            _write_no_texts(writes, shipment_id)
         if written and isinstance(event, InstructionGiven) and "details" in event.asks_for:
             _remember_access(writes, change, written)
 
@@ -141,6 +143,13 @@ def _note_for_search(search: SearchChanges, change: Change[Shipment], written: M
         search.new[shipment_id] = Findable(shipment_id, now.order_id, now.customer_id, written.get("address"))
     elif "address" in written or (was.order_id, was.customer_id) != (now.order_id, now.customer_id):
         search.shipment_ids.add(shipment_id)
+
+
+def _write_no_texts(writes: Writes, shipment_id: str) -> None:
+    """Of scans that came late, in the batch that erases them. Once written, they would leave traces in an index."""
+    writes.drop_added(scan_texts, shipment_id)
+    if new := writes.search.new.get(shipment_id):
+        writes.search.new[shipment_id] = new._replace(address=None)
 
 
 def _remember_access(writes: Writes, change: Change[Shipment], written: Mapping[str, str]) -> None:

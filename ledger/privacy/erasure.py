@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from ledger.core.bulk import among
 from ledger.core.rejections import StoredRejection, forget_rejections, stored_rejections
+from ledger.core.scan_rows import start_of_parcel
 from ledger.core.store import Ledger
 from ledger.core.transaction import Transaction
 from ledger.messaging.inbound import forget_texts_from
@@ -75,10 +76,12 @@ def _shipments_ever_of(connection: Connection, customer_id: str) -> list[str]:
         events.c.name.in_([ScanRecorded.name, ParcelDescribed.name]),
         events.c.data.contains(mention, autoescape=True),
     )
-    in_scans = select(scans.c.shipment_id, scans.c.parcel).where(scans.c.parcel.contains(mention, autoescape=True))
-    rows = [*connection.execute(query), *connection.execute(in_scans)]
+    start = start_of_parcel(customer_id)
+    in_scans = select(scans.c.shipment_id, scans.c.parcel).where(scans.c.parcel.startswith(start, autoescape=True))
     # SQLite's LIKE ignores case, and ids do not.
-    return sorted({shipment_id for shipment_id, data in rows if mention in data})
+    found = {shipment_id for shipment_id, data in connection.execute(query) if mention in data}
+    found |= {shipment_id for shipment_id, parcel in connection.execute(in_scans) if parcel.startswith(start)}
+    return sorted(found)
 
 
 def _phones_of(connection: Connection, customer_id: str) -> list[str]:

@@ -60,19 +60,21 @@ class ParcelTallies:
         signed = []
         for shipment_id, after in self._after.items():
             before = self._before[shipment_id]
-            if not _counts_the_same(before, after):
+            if not before.tracking.scans:
+                signed.append((1, after))
+            elif not _counts_the_same(before, after):
                 signed += [(-1, before), (1, after)]
         by_zip = depot_ids_by_zip(connection, {state.parcel.zip_code for _, state in signed})
-        changes: defaultdict[_Key, list[int]] = defaultdict(lambda: [0] * len(COUNTS))
+        changes: defaultdict[tuple[date, tuple[str, ...]], list[int]] = defaultdict(lambda: [0] * len(COUNTS))
         for sign, state in signed:
             parcel = state.parcel
             depot_id = parcel.depot_id or by_zip.get(parcel.zip_code)
             ids = (parcel.merchant_id or "", depot_id or "", parcel.carrier or "", driver_of(state) or "")
             for day, count in self._counts_of(state):
-                changes[_Key(day, *ids)][count] += sign
-        return changes
+                changes[day, ids][count] += sign
+        return {_Key(day.isoformat(), *ids): change for (day, ids), change in changes.items()}
 
-    def _counts_of(self, state: Shipment) -> Iterator[tuple[str, int]]:
+    def _counts_of(self, state: Shipment) -> Iterator[tuple[date, int]]:
         """Each is counted on the day that it happened."""
         scans, promised_by = state.tracking.scans, state.parcel.promised_by
         if not scans:
@@ -88,11 +90,11 @@ class ParcelTallies:
         if promised_by and (delivery := next((scan for scan in scans if scan.status is Status.DELIVERED), None)):
             day = self._day_of(delivery)
             yield day, _DATED
-            if day <= promised_by.isoformat():
+            if day <= promised_by:
                 yield day, _DATED_ON_TIME
 
-    def _day_of(self, scan: TrackedScan) -> str:
-        return _local_day(scan.at, self._zone).isoformat()
+    def _day_of(self, scan: TrackedScan) -> date:
+        return scan.at.astimezone(self._zone).date()
 
 
 def driver_of(state: Shipment) -> str | None:
@@ -137,7 +139,7 @@ def _promises(state: Shipment, case: Case, actions: list[Action], zone: tzinfo) 
 def _counts_the_same(before: Shipment, after: Shipment) -> bool:
     """True of most scans: one more in the middle of a journey."""
     old, new = before.tracking.scans, after.tracking.scans
-    if not old or before.parcel is not after.parcel or before.case is not after.case:
+    if before.parcel is not after.parcel or before.case is not after.case:
         return False
     return new[len(old) - 1] is old[-1] and not any(map(_is_a_visit, new[len(old) :]))
 

@@ -49,6 +49,22 @@ class Moment(TypeDecorator[datetime]):
         return datetime.fromisoformat(value) if isinstance(value, str) else value and value.astimezone(UTC)
 
 
+class CompactMoment(TypeDecorator[datetime]):
+    """For a table with a row for each shipment. In SQLite it is a number, which takes a quarter of the room."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return BigInteger() if dialect.name == "sqlite" else DateTime(timezone=True)
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> Any:
+        return microseconds(value) if value and dialect.name == "sqlite" else value
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> datetime | None:
+        return from_microseconds(value) if isinstance(value, int) else value and value.astimezone(UTC)
+
+
 def moment(**options: Any) -> Any:
     return Field(sa_type=Moment, **options)
 

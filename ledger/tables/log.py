@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import BigInteger, Column, Index, SmallInteger
 from sqlmodel import Field, SQLModel
 
-from ledger.tables.columns import Serial, moment, table_of
+from ledger.tables.columns import CLUSTERED, Serial, moment, table_of
 
 
 class Stream(StrEnum):
@@ -41,6 +41,7 @@ class ScanRow(SQLModel, table=True):
     """A shipment's `scan_recorded` events. They share one run of versions with those in `events`."""
 
     __tablename__ = "scans"
+    __table_args__ = CLUSTERED
 
     shipment_id: str = Field(primary_key=True)
     version: int = Field(primary_key=True)

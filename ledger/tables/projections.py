@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from ledger.tables.columns import CLUSTERED, moment, table_of
+from ledger.tables.columns import CLUSTERED, CompactMoment, moment, table_of
 
 
 class ShipmentRow(SQLModel, table=True):
@@ -19,8 +19,8 @@ class ShipmentRow(SQLModel, table=True):
     status: str | None
     attempts: int | None
     customer_id: str | None
-    last_scan_at: datetime | None = moment()
-    quiet_since: datetime | None = moment()  # None unless it should be moving
+    last_scan_at: datetime | None = Field(sa_type=CompactMoment)
+    quiet_since: datetime | None = Field(sa_type=CompactMoment)  # None unless it should be moving
     zip_code: str | None
     carrier: str | None
     merchant_id: str | None

@@ -188,7 +188,7 @@ def _reply_received(state: Shipment, event: e.ReplyReceived) -> Shipment:
 
 def _instruction_given(state: Shipment, event: e.InstructionGiven) -> Shipment:
     if event.waits:
-        return _revised(state)._replace(requested_at=state.version)
+        return _revised(state)._replace(requested_at=state.version, requested=(*state.requested, *event.asks_for))
     return _revised(state)._replace(instructed_at=state.version)
 
 
@@ -227,7 +227,7 @@ def _work_order_closed(state: Shipment, event: e.WorkOrderClosed) -> Shipment:
     stall = Stall.NONE if state.stall is Stall.NOTICED else state.stall
     order = order_after(state.order, event)
     order = order and order._replace(closed_in=state.version)
-    return _revised(state)._replace(order=order, stall=stall, requested_at=None)
+    return _revised(state)._replace(order=order, stall=stall, requested_at=None, requested=())
 
 
 # An event that is missing here raises, so a new one cannot be replayed without a step of its own.

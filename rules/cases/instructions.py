@@ -22,6 +22,7 @@ from rules.facts import NOTHING_READ, Facts
 from rules.inputs import Scan
 from rules.instructions import Instruction, Source
 from rules.messages.script import Cause, Promise
+from rules.policy.escalation import CUSTOMER_ASKED
 from rules.policy.plan import REDELIVER, Disposition, Referral
 from rules.policy.table import plan_for, with_safeguards
 from rules.policy.vetoes import may_be_left, veto_referral
@@ -30,6 +31,7 @@ from rules.tracking.recording import recorded
 from rules.work_orders.working import MAX_COMMENT_LENGTH
 
 _ANSWERED_BY_DETAILS = frozenset({Promise.ASK_ACCESS, Promise.ASK_ADDRESS})
+_SETS_A_COURSE = frozenset({"day", "release", "locker", "locker_id", "collect", "hold", "send_back", "replace"})
 
 
 def give_instruction(update: CaseUpdate, given: GiveInstruction, chosen: Disposition | None = None) -> None:
@@ -44,6 +46,8 @@ def give_instruction(update: CaseUpdate, given: GiveInstruction, chosen: Disposi
 
     if not given.source.is_customer:
         _check_for_staff(update, given, course)
+    elif _replaces_what_waits(update, given, course):
+        close_order(update, Verdict.OVERTAKEN)
     elif referrals := _obstacles(update, given, course):
         leave_to_a_person(update, given.source, given.instruction, *referrals)
         return
@@ -91,6 +95,18 @@ def _is_coming_anyway(update: CaseUpdate) -> bool:
     state = update.state
     is_moving = state.phase in MOVING or state.open_case is None
     return is_moving and state.phase is not Phase.REPLACED and not (state.blocked or state.awaiting)
+
+
+def _replaces_what_waits(update: CaseUpdate, given: GiveInstruction, course: Disposition | None) -> bool:
+    """As "Friday" does "Saturday", while that is all that a person was wanted for and nobody has taken it up."""
+    state, order = update.state, update.state.open_order
+    if order is None or order.referrals != (CUSTOMER_ASKED,) or order.assignee or not state.requested:
+        return False
+    if _SETS_A_COURSE.isdisjoint(given.instruction.asks_for) or not _SETS_A_COURSE.issuperset(state.requested):
+        return False
+    trial = CaseUpdate(state, update.context, update.house_policy, update.at)
+    close_order(trial, Verdict.OVERTAKEN)
+    return not _obstacles(trial, given, course)
 
 
 def _obstacles(update: CaseUpdate, given: GiveInstruction, course: Disposition | None) -> list[Referral]:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
-from playbook.vocabulary import ActionKind, Channel
+from playbook.vocabulary import CLOSING_STATUSES, ActionKind, Channel
 from rules.advice import DecidedBy, Spend
 from rules.cases.phases import DIVERTED, Phase
 from rules.events import ActionRequested, Decided, ExceptionRaised, MessageDrafted
@@ -93,6 +93,7 @@ class Shipment(NamedTuple):
     replies: tuple[str, ...] = ()
     instructed_at: int | None = None  # the version of the latest instruction that went ahead
     requested_at: int | None = None  # and of one that waits for a person
+    requested: tuple[str, ...] = ()  # the fields of all that wait
     struck: int = 0  # attempts that a person took off the count
     unfit: bool = False
     erased: bool = False
@@ -166,7 +167,9 @@ class Shipment(NamedTuple):
     def should_be_moving(self) -> bool:
         """Silence is worth a notice only where no deadline, person or earlier notice already covers it."""
         progress, case = self.tracking.progress, self.case
-        if self.stall is not Stall.NONE or progress.ended or self.blocked or not WAITS.isdisjoint(self.timers):
+        if self.stall is not Stall.NONE or progress.status in CLOSING_STATUSES:
+            return False
+        if (self.order and self.blocked) or (self.timers and not WAITS.isdisjoint(self.timers)):
             return False
         if case is None:
             return progress.status is not None

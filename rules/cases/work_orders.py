@@ -29,7 +29,9 @@ def raise_order(update: CaseUpdate, referrals: tuple[Referral, ...], priority: P
     update.record(working.raised(order, update.new_id("wo"), referrals, priority, now, update.policy.deadlines))
 
 
-def close_order(update: CaseUpdate, verdict: Verdict, by: str, resolution: Resolution | None, reason: str) -> None:
+def close_order(
+    update: CaseUpdate, verdict: Verdict, by: str | None = None, resolution: Resolution | None = None, reason: str = ""
+) -> None:
     order = working.open_order(update.state)
     texts = {"reason": reason.strip()} if reason.strip() else None
     update.record(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import assert_never
 
 from dateutil.relativedelta import relativedelta
@@ -37,7 +37,7 @@ class Form(StrEnum):
 def mark_days(words: Sequence[Word], today: date, language: str) -> list[Word]:
     """Each mention becomes the one word `<day>`. It has no date where two readers could take it differently."""
     text = joined(words)
-    mentions = [(found, form) for form, pattern in _forms(language) for found in pattern.finditer(text)]
+    mentions = list(_mentions_in(text, language))
     mentions.sort(key=lambda mention: (mention[0].start(), -mention[0].end()))
     marked: list[Word] = []
     position = 0
@@ -52,6 +52,11 @@ def mark_days(words: Sequence[Word], today: date, language: str) -> list[Word]:
         marked.append(Word(DAY, words[covered.start].start, words[covered.stop - 1].end, day))
         position = covered.stop
     return [*marked, *words[position:]]
+
+
+@lru_cache(maxsize=4_096)  # a note is read for its day, and then again for its fingerprint
+def _mentions_in(text: str, language: str) -> tuple[tuple[re.Match[str], Form], ...]:
+    return tuple((found, form) for form, pattern in _forms(language) for found in pattern.finditer(text))
 
 
 @cache

@@ -123,6 +123,9 @@ def reason_for(lead: Applying, facts: Facts, policy: Policy) -> str:
     alike = [name for name in reported if policy.reasons[name].handling is handling]
     if lead.situation is Situation.AFTER_DELIVERY:
         alike = reported
+    elif facts.safety and handling is Handling.ATTEMPT:
+        # A driver who was bitten did not find that nobody was home.
+        alike = [name for name in reported if policy.reasons[name].handling is Handling.SAFETY]
     # "Weather" says more than "delay".
     return next((name for name in alike if name != usual), usual)
 

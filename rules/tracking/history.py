@@ -55,6 +55,9 @@ class Progress(NamedTuple):
         return self.status in CLOSING_STATUSES
 
 
+WITHOUT_ATTEMPTS = tuple(map(Progress, Status))  # by the rank of the status
+
+
 class Tracking(NamedTuple):
     scans: tuple[TrackedScan, ...] = ()
     progress: Progress = Progress()
@@ -104,6 +107,10 @@ def is_duplicate(tracking: Tracking, tracked: TrackedScan, place: int, policy: P
     scans = tracking.scans
     if tracked.event_digest and tracked.event_digest in tracking.event_digests:
         return True
+    if place == len(scans) and tracked.bearing is not Bearing.ATTEMPT and not tracked.flagged:
+        # The usual scan: the newest, and well clear of the one before.
+        if not scans or (tracked.at - scans[-1].at).total_seconds() > policy.triage.duplicate_minutes * 60:
+            return False
     if place and _repeats_any(tracked, _before(scans, place), policy):
         return True
     return place < len(scans) and _repeats_any(tracked, map(scans.__getitem__, range(place, len(scans))), policy)
@@ -195,4 +202,6 @@ def _advance(progress: Progress, tracked: TrackedScan, policy: Policy) -> Progre
         gap = timedelta(minutes=policy.triage.attempt_gap_minutes)
         if own < MAX_ATTEMPT and (last_attempt_at is None or tracked.at - last_attempt_at > gap):
             own, last_attempt_at = own + 1, tracked.at
-    return Progress(tracked.status, own, feed, last_attempt_at)
+    if own or feed:
+        return Progress(tracked.status, own, feed, last_attempt_at)
+    return WITHOUT_ATTEMPTS[tracked.rank]

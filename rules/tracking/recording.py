@@ -1,5 +1,7 @@
 """Turn a scan into the event that records it. Nine scans in ten need nothing more."""
 
+from functools import lru_cache
+
 from playbook.reasons import RETURNING
 from playbook.schema import Policy
 from playbook.vocabulary import CLOSING_STATUSES, EXCEPTION_STATUSES, Outcome, Package, Status
@@ -29,20 +31,9 @@ def recorded(
     duplicate = is_duplicate(tracking, tracked, place, policy)
     progress = progress_with(tracking, tracked, place, duplicate, policy)
     parcel = learned_from_scan(known, scan, digest, is_late=place < len(tracking.scans))
-    return ScanRecorded(
-        at=scan.at,
-        status=scan.status,
-        outcome=Outcome.DUPLICATE if duplicate else _outcome(command, tracking, tracked, package, policy),
-        digest=tracked.digest,
-        note_digest=tracked.note_digest,
-        event_digest=tracked.event_digest,
-        flagged=tracked.flagged,
-        bearing=tracked.bearing,
-        attempt_number=tracked.attempt_number,
-        parcel=parcel,
-        progress=progress,
-        texts=texts_about(scan.note, scan.address, scan.pickup_point, known, parcel),
-    )
+    outcome = Outcome.DUPLICATE if duplicate else _outcome(command, tracking, tracked, package, policy)
+    texts = texts_about(scan.note, scan.address, scan.pickup_point, known, parcel)
+    return ScanRecorded.of(tracked, outcome, parcel, progress, texts)
 
 
 def _bearing(command: RecordScan, package: Package, policy: Policy) -> Bearing:
@@ -82,19 +73,24 @@ def _status_says_as_much(facts: Facts, status: Status, policy: Policy) -> bool:
 
 
 def _tracked(scan: Scan, bearing: Bearing, digest: Digest) -> TrackedScan:
-    # With no text, the reason is all that tells two scans of one status apart.
-    said = "".join(scan.note.casefold().split()) or scan.reason
     return TrackedScan(
         scan.at,
         scan.status.rank,
         digest(_whole(scan))[:DIGEST_LENGTH],
         scan.status,
-        digest(said)[:NOTE_DIGEST_LENGTH] if said else "",
+        _note_digest(scan.note, scan.reason, digest),
         digest(scan.event_id)[:DIGEST_LENGTH] if scan.event_id else None,
         scan.flagged_duplicate,
         bearing,
         (scan.attempt_number or 0) if bearing is Bearing.ATTEMPT else 0,
     )
+
+
+@lru_cache(maxsize=1_024)  # most notes are a carrier's stock phrases
+def _note_digest(note: str, reason: str | None, digest: Digest) -> str:
+    # With no text, the reason is all that tells two scans of one status apart.
+    said = "".join(note.casefold().split()) or reason
+    return digest(said)[:NOTE_DIGEST_LENGTH] if said else ""
 
 
 def _whole(scan: Scan) -> str:

@@ -134,9 +134,9 @@ def live_her_story(depot, dispatch, deliver):
         RuleOnWorkOrder("Z2", "sam", revision, Verdict.OVERRIDDEN, HOLD, "Tamarind", "It is on a Zeppelin.")
     )
     depot.work()
-    depot.take(her_scan(depot, "IN_TRANSIT", "", "Z7", pickup_point="Mrs Quince next door"))
+    depot.take(her_scan(depot, "IN_TRANSIT", "", "Z8", pickup_point="Mrs Quince next door"))
     for instruction in (Instruction(details="Wombat 4", safe_place="Gazebo"), Instruction(address="9 Larkspur Lane")):
-        depot.ledger.execute(GiveInstruction("Z7", Source.STAFF, instruction, "sam"))
+        depot.ledger.execute(GiveInstruction("Z8", Source.STAFF, instruction, "sam"))
     depot.work()
     dispatch.usual = 422
     depot.take(her_scan(depot, "ATTEMPTED", shipment_id="Z5"))
@@ -159,7 +159,7 @@ def test_erase_leaves_no_word_of_a_customer_and_nothing_brings_one_back(dispatch
 
     done = parceldesk("erase", "Z", "--db", db_url)
 
-    assert (done.returncode, done.stdout) == (0, "Erased Z. Shipments: 5. Rejected rows: 3.\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "Erased Z. Shipments: 6. Rejected rows: 3.\n"), done.stderr
     assert found_in(database, words) == set()
     assert depot.ledger.history("S1") == others
     assert found_in(database, {"Okafor", "Alder Way", "Nobody home"}) == {"Okafor", "Alder Way", "Nobody home"}

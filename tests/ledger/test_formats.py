@@ -8,8 +8,8 @@ import pytest
 
 from inbox.logins import Logins
 from ledger.migrations import known_revisions
-from ledger.tables.log import events
-from rules.events import Event
+from ledger.tables.log import events, scans
+from rules.events import Event, ScanRecorded
 from tests.depot import parceldesk
 from tests.inbox.staff import PASSWORD
 
@@ -57,4 +57,6 @@ def test_it_knows_its_scans_logins_and_stops_and_finishes_its_jobs(twilio, smtp,
 def test_the_present_format_has_a_database_with_every_kind_of_event(open_depot):
     shutil.copy(FOLDER / f"{known_revisions()[-1]}.sqlite", "desk.db")
 
-    assert {row.name for row in open_depot().rows(events)} >= {kind.name for kind in Event.__subclasses__()}
+    depot = open_depot()
+    stored = {row.name for row in depot.rows(events)} | {ScanRecorded.name for _ in depot.rows(scans)}
+    assert stored >= {kind.name for kind in Event.__subclasses__()}

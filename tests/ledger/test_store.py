@@ -11,6 +11,7 @@ from sqlmodel import SQLModel
 from ledger.core.database import Database, StoreError, StoreUnavailableError
 from ledger.core.metadata import Mode
 from ledger.core.retrying import Fate, Retried, retry
+from ledger.core.scan_rows import PARCEL_FIELDS
 from ledger.core.store import Ledger
 from ledger.queries.decisions import each_decision
 from ledger.tables.log import events, scans
@@ -18,6 +19,7 @@ from ledger.tables.operations import jobs
 from ledger.tables.personal import rejections
 from playbook.loader import default_policy
 from rules.events import CaseOpened, Decided
+from rules.terms import Parcel
 from tests.fakes.clock import local
 
 
@@ -171,3 +173,7 @@ def unused_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))  # ours, and never listening
         yield held.getsockname()[1]
+
+
+def test_every_field_of_a_parcel_is_stored_with_its_scan():
+    assert sorted(PARCEL_FIELDS) == sorted(Parcel.model_fields)

@@ -17,7 +17,8 @@ import parceldesk as api
 from benchmarks import feed
 from ledger.core.database import Database
 from ledger.queries.records import COLUMNS
-from ledger.tables.operations import jobs
+from ledger.tables.operations import desk, jobs
+from ledger.tables.projections import parcel_tallies, tallies
 from parceldesk.file_run import run_file
 from parceldesk.jobs.lanes import LEASE
 from playbook.loader import default_policy
@@ -50,7 +51,14 @@ def by_line(rows, db="desk.db", **files):
 def sizes(db):
     with closing(Database(db)) as database, database.reading() as connection:
         tables = SQLModel.metadata.tables.items()
-        return {name: connection.scalar(select(func.count()).select_from(table)) for name, table in tables}
+        counts = {name: connection.scalar(select(func.count()).select_from(table)) for name, table in tables}
+        # On PostgreSQL each process has rows of its own in these, so it is their sums that must agree.
+        sums = {
+            "tallies": connection.scalar(select(func.sum(tallies.c.scans))),
+            "parcel_tallies": connection.scalar(select(func.sum(parcel_tallies.c.parcels))),
+            "desk": connection.scalar(select(func.count()).where(~desk.c.name.startswith("last_scan_at"))),
+        }
+        return counts | sums
 
 
 def test_run_gives_a_record_for_each_row_and_exits_1_for_a_rejected_one():
@@ -150,7 +158,7 @@ def test_the_demo_shows_every_situation_and_trigger_and_explain_gives_the_reason
     records, policy = records_of(done), default_policy()
     wanted = {rule.clause for rule in (*policy.situations.values(), *policy.triggers.values())}
     assert wanted - {clause for record in records for clause in record["clauses"]} == set()
-    assert (done.returncode, len({record["shipment_id"] for record in records})) == (0, 300)
+    assert (done.returncode, len({record["shipment_id"] for record in records})) == (0, 330)
 
     rerouted = next(record for record in records if record["locker_id"] == "LK-MARKET")
     story = parceldesk("explain", rerouted["shipment_id"], "--db", "desk.db").stdout

@@ -11,6 +11,12 @@ from rules.terms import Timer
 from tests.journey import Journey, locker
 
 
+def test_a_missed_delivery_that_reports_a_danger_is_about_the_danger():
+    parcel = Journey()
+    parcel.scan("ATTEMPTED", "Bitten by the dog at the gate")
+    assert (parcel.state.case.decision.plan.reason, parcel.state.blocked) == ("safety", True)
+
+
 def decided(reason, status="EXCEPTION", note="", **journey):
     parcel = Journey(**journey)
     return parcel, parcel.scan(status, note, reason=reason)

@@ -11,6 +11,7 @@ down_revision = "0001"
 refill_projections = True
 
 MOMENT = sa.DateTime(timezone=True).with_variant(sa.Text(), "sqlite")
+COMPACT_MOMENT = sa.DateTime(timezone=True).with_variant(sa.BigInteger(), "sqlite")
 
 TEXT_COLUMNS = {
     "shipments": ("zip_code", "carrier", "merchant_id", "order_id", "depot_id", "driver_id", "promised_by"),
@@ -75,6 +76,7 @@ def _add_scans() -> None:
         sa.Column("flagged", sa.Boolean(), nullable=False),
         sa.Column("parcel", sa.String()),
         sa.Column("progress", sa.String()),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "scan_texts",
@@ -138,7 +140,9 @@ def _widen_projections() -> None:
             op.add_column(table, sa.Column(name, sa.String()))
     op.add_column("cases", sa.Column("perishable", sa.Boolean()))
     op.execute("ALTER TABLE shipments DROP COLUMN should_be_moving")
-    op.add_column("shipments", sa.Column("quiet_since", MOMENT))
+    op.execute("ALTER TABLE shipments DROP COLUMN last_scan_at")
+    op.add_column("shipments", sa.Column("last_scan_at", COMPACT_MOMENT))
+    op.add_column("shipments", sa.Column("quiet_since", COMPACT_MOMENT))
     op.execute("ALTER TABLE reservations DROP COLUMN recorded_at")
     op.add_column("reservations", sa.Column("filled_at", MOMENT))
 

@@ -6,7 +6,7 @@ python -m tests.ledger.formats.write
 import os
 import sqlite3
 from contextlib import chdir, closing
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,12 +14,16 @@ from benchmarks.environment import only_settings
 from inbox.logins import Logins
 from ledger.access.accounts import Role
 from ledger.core.metadata import Mode
+from ledger.incidents import managing
+from ledger.lessons import teaching
 from ledger.migrations import known_revisions
 from ledger.privacy.erasure import erase_customer
 from parceldesk.settings import load_settings
 from parceldesk.wiring import open_runtime
 from rules import commands as c
 from rules.advice import Advice, DecidedBy, Move, Opinion
+from rules.incidents.scope import Scope
+from rules.instructions import Instruction, Source
 from rules.terms import Verdict
 from tests.depot import ORIGIN, Depot, parceldesk
 from tests.fakes.agents import sensible
@@ -37,6 +41,7 @@ FOLDER = Path(__file__).parent
 def live_some_days(loop):
     ledger, intake = loop.ledger, loop.runtime.intake
     Logins(ledger).add("maya", Role.ADMIN, PASSWORD)
+    lose_one_for_good(loop)
     loop.customer()
     loop.customer("C2", name="Ben Moss", phone="+13125550143", email="ben@example.com", tier="VIP")
     loop.customer("C3", name="Cleo Ng", phone="+13125550144", email="cleo@example.com")
@@ -47,6 +52,8 @@ def live_some_days(loop):
     loop.receipt("delivered")
     loop.reply("2")
     loop.wait(hours=1)
+    loop.tell("READY_FOR_PICKUP")
+    loop.wait(minutes=20)
     loop.tell("COLLECTED")
     loop.reply("STOP")
 
@@ -65,8 +72,43 @@ def live_some_days(loop):
     ledger.execute(c.TakeAdvice("S3", "overtaken", late))
     erase_customer(ledger, "C3")
 
+    live_the_later_features(loop)
+
     loop.no_address("S4")
     loop.take(loop.row("BEAMED_UP", shipment_id="S5"), loop.row("REFUSED", shipment_id="S6"))
+
+
+def live_the_later_features(loop):
+    """Those that format 0001 lacked. This customer has no phone or email, so nothing is sent."""
+    ledger, theirs = loop.ledger, {"customer_id": "C4", "delivery_address": "3 Mill Lane, Fairview, IL 60702"}
+    loop.depot(serves_zips="60702")
+    loop.describe("T1", merchant_id="acme", order_id="O1", value=40, promised_by="2026-03-20")
+    loop.missed(shipment_id="T1", **theirs)
+    for instruction in (Instruction(strike_attempt=True), Instruction(day=date(2026, 3, 6), details="Gate 4411")):
+        ledger.execute(c.GiveInstruction("T1", Source.STAFF, instruction, "maya"))
+    loop.wait(minutes=20)
+    loop.tell("RETURNING", shipment_id="T1", **theirs)
+
+    loop.tell("EXCEPTION", shipment_id="T2", reason="awaiting_pickup", **theirs)
+    loop.missed(attempt=3, shipment_id="T3", **theirs)
+    loop.wait(minutes=20)
+    loop.tell("READY_FOR_PICKUP", shipment_id="T3", **theirs)
+
+    loop.tell("EXCEPTION", "Zxq wibble frobnicated", "T4", **theirs)
+    lesson = teaching.Unread(None, None, "Zxq wibble frobnicated").by_text("weather")
+    teaching.propose(ledger, lesson, "maya")
+    teaching.confirm(loop.runtime.intake, lesson.lesson_id, "maya", apply=True)
+    teaching.revoke(loop.runtime.intake, lesson.lesson_id, "maya")
+    managing.declare(ledger, "weather", Scope(zips=("607",)), date(2026, 3, 4), "maya")
+    loop.work()
+
+
+def lose_one_for_good(loop):
+    """A month before the rest."""
+    loop.clock.advance(days=-45)
+    loop.tell("DELAYED", shipment_id="T0", customer_id="C4")
+    for _ in range(9):
+        loop.wait(days=5)
 
 
 def main():

@@ -47,6 +47,22 @@ def test_the_latest_of_two_stands_and_directions_go_with_every_later_action(loop
     assert (last(dispatch)["by"], last(dispatch)["details"]) == ("2026-03-05", "Leave with neighbour: number 16")
 
 
+@pytest.mark.parametrize("status", ["IN_TRANSIT", "ATTEMPTED"])
+def test_a_day_that_can_be_kept_takes_the_place_of_one_that_waited_for_a_person(loop, dispatch, status):
+    loop.tell(status)
+    ask(loop, Source.PAGE, day=date(2026, 4, 3))
+    assert loop.triggers() == ["customer_asked"]
+    ask(loop, Source.PAGE, day=FRIDAY)
+    assert (last(dispatch)["action"], last(dispatch)["by"], loop.triggers()) == ("redeliver", "2026-03-06", [])
+
+
+def test_but_not_where_more_than_the_day_would_be_lost_with_it(loop):
+    loop.missed()
+    ask(loop, Source.PAGE, day=date(2026, 4, 3), details="Gate code 4412")
+    ask(loop, Source.PAGE, day=FRIDAY)
+    assert loop.triggers() == ["customer_asked"]
+
+
 def test_a_new_address_from_staff_goes_to_dispatch_in_both_fields(loop, dispatch, twilio):
     loop.no_address()
     ask(loop, address="9 Elm Court, Fairview")
