@@ -1,4 +1,4 @@
-"""The one place where the parts are put together."""
+"""Open a desk: its ledger, intake and agents. `jobs/roster.py` adds the jobs, and `web.py` the routes."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress

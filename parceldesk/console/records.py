@@ -65,7 +65,7 @@ def _words(names: Iterable[str]) -> str:
 
 
 def _why(record: Record, blocking: bool) -> Text:
-    why = Text.assemble(_words([record["facts"]["situation"]]), (f" ({' '.join(record['clauses'])})", "dim"))
+    why = Text.assemble(_words([record["reason"]]), (f" ({' '.join(record['clauses'])})", "dim"))
     if record["work_order"] and not blocking:
         why.append(f"\ntold: {_words(record['triggers'])}" if record["escalated"] else "\nfollow up", "yellow")
     return why

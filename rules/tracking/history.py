@@ -107,10 +107,10 @@ def is_duplicate(tracking: Tracking, tracked: TrackedScan, place: int, policy: P
     scans = tracking.scans
     if tracked.event_digest and tracked.event_digest in tracking.event_digests:
         return True
-    if place == len(scans) and tracked.bearing is not Bearing.ATTEMPT and not tracked.flagged:
-        # The usual scan: the newest, and well clear of the one before.
-        if not scans or (tracked.at - scans[-1].at).total_seconds() > policy.triage.duplicate_minutes * 60:
-            return False
+    is_the_usual_scan = place == len(scans) and tracked.bearing is not Bearing.ATTEMPT and not tracked.flagged
+    reach = policy.triage.duplicate_minutes * 60
+    if not scans or (is_the_usual_scan and (tracked.at - scans[-1].at).total_seconds() > reach):
+        return False
     if place and _repeats_any(tracked, _before(scans, place), policy):
         return True
     return place < len(scans) and _repeats_any(tracked, map(scans.__getitem__, range(place, len(scans))), policy)

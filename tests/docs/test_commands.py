@@ -34,11 +34,10 @@ def test_the_first_example_ends_as_the_readme_says():
     assert follow(block("../README.md", "parceldesk explain"))[1] == []
 
     records = map(json.loads, parceldesk("export", "--db", "desk.db").stdout.splitlines())
-    assert [(each["resolution"], each["work_order"]) for each in records] == [
-        ("PROCEED", None),
-        ("REPLACE", "notice"),
-        ("RESCHEDULE", "blocking"),
-    ]
+    assert {each["carrier"]: (each["reason"], each["resolution"], each["work_order"]) for each in records} == {
+        "UPS": ("business_closed", "RESCHEDULE", None),
+        "FedEx": ("safety", "PROCEED", "blocking"),
+    }
 
 
 def test_a_file_is_run_exported_and_rebuilt():
