@@ -3,6 +3,7 @@
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -78,6 +79,8 @@ def _process(name: str, db: str | None, playbook: Path | None, rehearsal: bool) 
 
     start_logging()
     with open_runtime(load_settings(db=db, playbook=playbook), Mode.REHEARSAL if rehearsal else Mode.LIVE) as runtime:
+        # After each of the database's answers a thread waits this long for its turn, and a decision takes dozens.
+        sys.setswitchinterval(0.001)
         gc.freeze()  # or collections would keep walking the imported modules
         log.info("%s starting (%s) on %s", name, runtime.mode, runtime.ledger.database)
         yield runtime

@@ -14,7 +14,7 @@ from notifications.alerts.wording import Urgent
 from notifications.email.settings import EmailSettings
 from notifications.webhook.poster import Poster
 from parceldesk import ParceldeskError
-from parceldesk.jobs.lanes import Done, Lane, Later, Result, through_outages
+from parceldesk.jobs.lanes import UNHURRIED_SECONDS, Done, Lane, Later, Result, through_outages
 from parceldesk.settings.alerts import AlertSettings
 from parceldesk.settings.messaging import MessagingSettings
 from playbook.vocabulary import Priority
@@ -33,7 +33,7 @@ def alerting_lane(ledger: Ledger) -> Lane:
     settings = AlertSettings.load()
     destinations = destinations_for(settings, MessagingSettings.load())
     if not destinations:
-        return Lane(JobKind.ALERT, lambda claims: list(map(Done, claims)), batch=500)
+        return Lane(JobKind.ALERT, lambda claims: list(map(Done, claims)), batch=500, gather_seconds=UNHURRIED_SECONDS)
     alerter = _Alerter(ledger, destinations, timedelta(seconds=settings.alert_gap_seconds))
     # It never gives up: that would raise a work order, and so another alert. Closing the order ends the tries.
     return Lane(JobKind.ALERT, alerter.send, batch=LARGEST_STORM, max_attempts=None, is_open=alerter.take_turn)

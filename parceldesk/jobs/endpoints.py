@@ -14,7 +14,7 @@ from notifications.webhook.poster import Answer
 from parceldesk.jobs.breaker import Breaker
 from parceldesk.jobs.call_limit import WHILE_STALLED, CallLimit, StalledError
 from parceldesk.jobs.handovers import pause
-from parceldesk.jobs.lanes import Failed, Lane, Later, Result, through_outages
+from parceldesk.jobs.lanes import UNHURRIED_SECONDS, Failed, Lane, Later, Result, through_outages
 from parceldesk.providers import WebhookProvider
 from rules.cases.react import JobKind
 from rules.commands import CloseNotice, Command, ReferToPerson
@@ -50,7 +50,7 @@ class Endpoints:
         give_up: Callable[[Claim], Sequence[Command]],
     ) -> Lane:
         if not self:  # nothing is posted, so no job needs a transaction of its own
-            return Lane(kind, work, batch=500, give_up=give_up, is_open=self._is_open)
+            return Lane(kind, work, batch=500, gather_seconds=UNHURRIED_SECONDS, give_up=give_up, is_open=self._is_open)
         threads = min(_CALLS * len(self), _MOST_THREADS)
         return Lane(kind, work, concurrency=threads, give_up=give_up, is_open=self._is_open)
 

@@ -20,6 +20,7 @@ LEASE = timedelta(seconds=30)  # renewed while the work goes on, so it only has 
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(minutes=10)
 LONGEST_OUTAGE_SECONDS = 3600
+UNHURRIED_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +57,7 @@ class Lane:
     work: Callable[[Sequence[Claim]], Sequence[Result]]  # a result for each claim; it runs outside any transaction
     batch: int = 1  # claims for one call of `work`
     concurrency: int = 1  # calls at a time
+    gather_seconds: float = 0  # between claims, so that jobs which nobody is waiting for go in fewer, larger batches
     max_attempts: int | None = 8  # None never gives up
     give_up: Callable[[Claim], Sequence[Command]] = refer_to_person
     is_open: Callable[[], bool] = lambda: True  # nothing is claimed while it is shut

@@ -38,7 +38,7 @@ class Pump:
         self._in_hand: list[_Call] = []
         self._may_have_work = False
         self._news = Event()  # a job is due, or a call has ended
-        self._renewed_at = self._moved_at = time.monotonic()
+        self._renewed_at = self._moved_at = self._next_claim_at = time.monotonic()
 
     def wake(self) -> None:
         self._may_have_work = True
@@ -65,6 +65,8 @@ class Pump:
         free = self._lane.concurrency - len(self._in_hand)
         if not free or not self._may_have_work or self._stopping.is_set():
             return
+        if self._stopping.wait(max(0, self._next_claim_at - time.monotonic())):
+            return
         self._may_have_work = False
         if not self._lane.is_open():
             self._stopping.wait(_SHUT_SECONDS)
@@ -73,6 +75,8 @@ class Pump:
         claims = claim_due(self._ledger, self._lane, free * batch)
         if len(claims) == free * batch:
             self._may_have_work = True
+        else:
+            self._next_claim_at = time.monotonic() + self._lane.gather_seconds
         for start in range(0, len(claims), batch):
             call = _Call(claims[start : start + batch])
             # A daemon, so that a call which hangs cannot keep the process from ending.

@@ -1,6 +1,7 @@
 """Empty the outbox: clear each message, hand it to its provider, and record what the provider said."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from ledger.core.jobs import Claim
@@ -9,7 +10,7 @@ from ledger.messaging import outbox
 from parceldesk.jobs.call_limit import WHILE_STALLED, CallLimit, StalledError
 from parceldesk.jobs.clearance import Clearance, Queued, Started
 from parceldesk.jobs.handovers import parcels_in, record_handover
-from parceldesk.jobs.lanes import Done, Lane, Later, Result, refer_to_person, through_outages
+from parceldesk.jobs.lanes import UNHURRIED_SECONDS, Done, Lane, Later, Result, refer_to_person, through_outages
 from parceldesk.jobs.outgoing import OutgoingMessages
 from parceldesk.providers import Providers
 from rules.cases.react import JobKind
@@ -26,15 +27,11 @@ _MOST_THREADS = 32
 def sending_lane(ledger: Ledger, providers: Providers) -> Lane:
     calls = min(1 + providers.settings.sends_per_minute // _SENDS_PER_CALLER, _MOST_CALLS)
     sending = _Sending(ledger, providers, calls)
-    return Lane(
-        JobKind.SEND,
-        sending.work,
-        # With no provider nothing can go out, so no message needs a transaction of its own.
-        batch=1 if providers.channels else 500,
-        concurrency=max(1, min(calls * len(providers.channels), _MOST_THREADS)),
-        give_up=partial(give_up_on_message, ledger),
-        is_open=sending.is_open,
-    )
+    give_up = partial(give_up_on_message, ledger)
+    lane = Lane(JobKind.SEND, sending.work, give_up=give_up, is_open=sending.is_open)
+    if not providers.channels:  # nothing can go out, so no message needs a transaction of its own
+        return replace(lane, batch=500, gather_seconds=UNHURRIED_SECONDS)
+    return replace(lane, concurrency=min(calls * len(providers.channels), _MOST_THREADS))
 
 
 def give_up_on_message(ledger: Ledger, claim: Claim) -> list[Command]:
