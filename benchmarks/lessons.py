@@ -13,6 +13,7 @@ from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin, stored_rejections
 from ledger.lessons import teaching
 from ledger.queries.listings import order_rows
+from ledger.queries.scope import Scope
 from parceldesk.jobs.worker import Worker
 from parceldesk.settings import load_settings
 from parceldesk.wiring import Runtime, open_runtime
@@ -105,7 +106,8 @@ def _round(runtime: Runtime, drawn: list[Kind], name: str, random: Random) -> Da
     intake.take_scans(scans)
     Worker(ledger, [runtime.advising]).drain()
     with ledger.reading() as connection:
-        waiting = [row["shipment_id"] for row in order_rows(connection, False, True, None, len(drawn))]
+        blocking = order_rows(connection, Scope(), UTC, closed=False, blocking=True, after=None, limit=len(drawn))
+        waiting = [row["shipment_id"] for row in blocking]
         rejected = stored_rejections(connection)
 
     lessons: dict[str, Lesson] = {}
