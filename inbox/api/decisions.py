@@ -44,6 +44,7 @@ class Decision(BaseModel):
     clauses: list[str]
     decided_by: DecidedBy
     warnings: list[str]
+    at: datetime = Field(description="Of the scan behind it, if there is one, and otherwise of the decision.")
     status: Status | None = Field(description="Of the scan behind it, if there is one.")
     reason: str = Field(description="An open set: a policy may add reasons.")
     by: date | None = Field(description="The next delivery, the pickup deadline or the day that the parcel goes back.")

@@ -81,6 +81,7 @@ def dashboard(visit: Operator, view: TheView) -> Response:
         desk = desk_figures(ledger, scope) if shows_the_desk else None
     report = counting.result()
     rows = list(report.breakdowns[view.by].items())[view.skipped :][:PAGE_SIZE]
+    shown = {"report": report, "rows": rows, "desk": desk}
     return _page(visit, "report/dashboard.html", view, scope, splits=BREAKDOWNS, **shown)
 
 

@@ -26,7 +26,13 @@ def test_nothing_answers_without_a_token_whatever_the_body(api, depot, header):
 def test_a_token_can_do_only_what_its_scopes_say(api, depot, scope):
     headers = bearer(depot, "narrow", [scope])
     for method, path, _ in operations(depot):
-        needed = "read" if method == "get" else "decide" if "work-orders" in path else "ingest"
+        needed = (
+            "read"
+            if method == "get"
+            else "decide"
+            if re.search("work-orders|instructions|incidents", path)
+            else "ingest"
+        )
         answer = api.request(method, path, content=b"{not json", headers=headers)
         assert (answer.status_code == 403) == (scope != needed), path
     assert api.get("/openapi.json", headers=headers).status_code == 200

@@ -114,7 +114,7 @@ def test_a_customer_update_keeps_what_it_leaves_out_and_warns_of_what_it_drops(a
     assert answer.json()["changed"] == 1
     assert "phone" in answer.json()["results"][0]["warnings"][0]
     with any_depot.ledger.reading() as connection:
-        ((_, (customer, _)),) = on_file(connection, ["C1", "C2"]).values()
+        ((_, (customer, *_)),) = on_file(connection, ["C1", "C2"]).values()
     assert (customer.tier, customer.name) == ("VIP", "Ada Okafor")
 
 

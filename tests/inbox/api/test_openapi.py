@@ -20,7 +20,8 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_document(a
     # Made-up ids would nearly always end at a 404, so real ones are mixed in.
     Path("schemathesis.toml").write_text(
         f"[dictionaries]\norders = {{ values = ['{order_id}'] }}\ndecisions = {{ values = ['{taken.decision_id}'] }}\n"
-        "[parameters]\norder_id = { dictionary = 'orders', probability = 0.7 }\n"
+        "shipments = { values = ['S1'] }\n"
+        "[parameters]\nshipment_id = { dictionary = 'shipments', probability = 0.7 }\norder_id = { dictionary = 'orders', probability = 0.7 }\n"
         "decision_id = { dictionary = 'decisions', probability = 0.3 }\n"
     )
     header = "Authorization: " + bearer(any_depot)["Authorization"]
@@ -29,4 +30,5 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_document(a
         command = [Path(sys.executable).with_name("schemathesis"), "run", FILE, "--url", url, "-H", header, *options]
         done = subprocess.run([*command, "--suppress-health-check", "all"], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 11" in done.stdout
+    operations = sum(map(len, json.loads(FILE.read_text())["paths"].values()))
+    assert f"Tested: {operations}" in done.stdout

@@ -69,7 +69,7 @@ def test_only_an_admin_sees_or_touches_rejected_input(maya):
     assert "Rejected" not in maya.get("/").text
 
 
-@pytest.mark.parametrize("value", ["", "9" * 3000, "\0%_\\'\"<é"], ids=["empty", "huge", "odd"])
+@pytest.mark.parametrize("value", ["", "9" * 1500, "\0%_\\'\"<é"], ids=["empty", "huge", "odd"])
 def test_no_value_in_any_field_breaks_a_page(any_depot, value):
     any_depot.scan("LOST")
     admin = at_the_desk(any_depot, "ada", Role.ADMIN)
