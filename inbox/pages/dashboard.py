@@ -16,6 +16,7 @@ from inbox.reports.desk import desk_figures
 from inbox.reports.page import FileKind
 from inbox.reports.report import BREAKDOWNS, gather, latest_day
 from inbox.reports.sheets import period_of
+from inbox.suggestions import suggestions_to_show
 from inbox.visits import Operator, PageError, Text, Visit
 from ledger.queries.claims import count_claims
 from ledger.queries.counts import Split, values_on_file
@@ -79,9 +80,10 @@ def dashboard(visit: Operator, view: TheView) -> Response:
     with ThreadPoolExecutor(1) as beside:  # each half is mostly the database's work, so they overlap
         counting = beside.submit(gather, ledger, scope, {Split.REASON, view.by})
         desk = desk_figures(ledger, scope) if shows_the_desk else None
+        suggestions = suggestions_to_show(ledger) if shows_the_desk else []
     report = counting.result()
     rows = list(report.breakdowns[view.by].items())[view.skipped :][:PAGE_SIZE]
-    shown = {"report": report, "rows": rows, "desk": desk}
+    shown = {"report": report, "rows": rows, "desk": desk, "suggestions": suggestions}
     return _page(visit, "report/dashboard.html", view, scope, splits=BREAKDOWNS, **shown)
 
 

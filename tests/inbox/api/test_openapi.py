@@ -21,7 +21,8 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_document(a
     Path("schemathesis.toml").write_text(
         f"[dictionaries]\norders = {{ values = ['{order_id}'] }}\ndecisions = {{ values = ['{taken.decision_id}'] }}\n"
         "shipments = { values = ['S1'] }\n"
-        "[parameters]\nshipment_id = { dictionary = 'shipments', probability = 0.7 }\norder_id = { dictionary = 'orders', probability = 0.7 }\n"
+        "[parameters]\nshipment_id = { dictionary = 'shipments', probability = 0.7 }\n"
+        "order_id = { dictionary = 'orders', probability = 0.7 }\n"
         "decision_id = { dictionary = 'decisions', probability = 0.3 }\n"
     )
     header = "Authorization: " + bearer(any_depot)["Authorization"]
