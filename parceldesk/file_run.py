@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 
 from ledger.core import jobs
@@ -32,6 +33,7 @@ from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
 REHEARSED_ROWS = 25_000  # no live work waits for a rehearsal's lock, and a larger batch writes fewer pages
+NOTE_CHARS = 400
 RENEW_EVERY = LEASE / 3
 
 Progress = Callable[[int, int | None], None]  # rows done, of a total that is unknown while the file is being read
@@ -52,10 +54,14 @@ class Imported(NamedTuple):
     changed: int = 0
     rejected: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def import_file(runtime: Runtime, kind: ReferenceKind, path: Path) -> Imported:
-    rows, count, changed = read_reference(path, kind, runtime.intake.normaliser, runtime.ledger.clock()), 0, 0
+    normaliser = runtime.intake.normaliser
+    headings: dict[str, None] = {}
+    rows = read_reference(path, kind, normaliser, runtime.ledger.clock(), headings)
+    count, changed = 0, 0
     rejected: list[str] = []
     warnings: list[str] = []
     while batch := list(islice(rows, BATCH_ROWS)):
@@ -64,13 +70,30 @@ def import_file(runtime: Runtime, kind: ReferenceKind, path: Path) -> Imported:
             notes += [f"{path.name} line {line}: {cause}" for cause in causes]
         values = [(_origin(path, line), row if isinstance(row, Rejection) else row.value) for line, row in batch]
         count, changed = count + len(batch), changed + runtime.intake.take_reference(kind, values)
-    return Imported(count, changed, tuple(rejected), tuple(warnings))
+    unread = [heading for heading in headings if not normaliser.reads(kind, heading)]
+    return Imported(count, changed, tuple(rejected), tuple(warnings), _note_of_unread(path, unread))
+
+
+def _note_of_unread(path: Path, headings: Sequence[str]) -> tuple[str, ...]:
+    if not headings:
+        return ()
+    listed = shorten(", ".join(headings), NOTE_CHARS, placeholder=" ...")
+    return (f"{path.name} has columns that are not read: {listed}.",)
 
 
 def import_beside(
-    runtime: Runtime, customers: Path | None, lockers: Path | None, depots: Path | None = None
+    runtime: Runtime,
+    customers: Path | None,
+    lockers: Path | None,
+    depots: Path | None = None,
+    shipments: Path | None = None,
 ) -> list[Imported]:
-    given: dict[ReferenceKind, Path | None] = {"customers": customers, "lockers": lockers, "depots": depots}
+    given: dict[ReferenceKind, Path | None] = {
+        "customers": customers,
+        "lockers": lockers,
+        "depots": depots,
+        "shipments": shipments,
+    }
     return [import_file(runtime, kind, path) for kind, path in given.items() if path]
 
 

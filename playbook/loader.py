@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from playbook.calendar import public_holidays
 from playbook.clauses import each_clause
+from playbook.hints import did_you_mean
 from playbook.merging import merged
 from playbook.reasons import REQUIRED, Handling
 from playbook.schema import Policy
@@ -115,7 +115,7 @@ def _name_the_key(error: ErrorDetails) -> str:
     known: Any = _defaults()
     for parent in parents:
         known = known.get(parent, {})
-    return f"{key}: no such key" + "".join(f" (did you mean {near}?)" for near in get_close_matches(last, known, n=1))
+    return f"{key}: no such key{did_you_mean(last, known)}"
 
 
 def _check_calendar(policy: Policy) -> None:

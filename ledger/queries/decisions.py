@@ -1,6 +1,6 @@
 """Read decisions back, each with its message."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator
 from datetime import UTC, datetime, tzinfo
 from typing import Any, NamedTuple
 
@@ -53,7 +53,7 @@ def each_decision(
     limit: int | None = None,
     scope: Scope = EVERYTHING,
     zone: tzinfo = UTC,
-) -> Iterator[StoredDecision]:
+) -> Generator[StoredDecision, None, None]:
     """In the order that they happened. `after` is the id of the last one already seen."""
     order = (decisions.c.occurred_at, decisions.c.decision_id)
     query = _query().where(*scope.rows_of(decisions)).order_by(*order).limit(limit)

@@ -43,6 +43,8 @@ def run(
     events: options.EventsArgument,
     customers: options.CustomersOption = None,
     lockers: options.LockersOption = None,
+    depots: Annotated[Path | None, typer.Option(metavar="FILE", help="Depots to import first.")] = None,
+    shipments: Annotated[Path | None, typer.Option(metavar="FILE", help="A shipments list to import first.")] = None,
     playbook: options.PlaybookOption = None,
     db: options.DbOption = None,
     output: options.RecordFormatOption = RecordFormat.TABLE,
@@ -61,7 +63,7 @@ def run(
 
     settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
     source = FeedSettings.load().feed(feed, carrier)
-    raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live, source))
+    raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live, source, depots, shipments))
 
 
 def import_(

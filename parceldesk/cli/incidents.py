@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parceldesk import ParceldeskError
-from parceldesk.cli.options import AuthorOption, DbOption, PlaybookOption
+from parceldesk.cli.options import AuthorOption, DbOption, PlaybookOption, day_option
 
 if TYPE_CHECKING:
     from ledger.core.store import Ledger
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Declare, list, move or end an incident, such as a storm.", no_args_is_help=True)
 
-UntilOption = Annotated[datetime, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Its last day.")]
+UntilOption = Annotated[datetime, day_option("--until", "Its last day.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what it would touch, and change nothing.")]
 
 
@@ -34,10 +34,13 @@ def declare(
 ) -> None:
     """Promise no day up to the last in these zips, at this depot or with this carrier."""
     from ledger.incidents import managing
+    from ledger.queries.scope import Scope
+    from parceldesk.console.unknown_names import warn_of_unknown_names
     from rules.incidents.scope import scope_of
 
     with _ledger(db, playbook) as ledger:
         scope = scope_of(zips or (), depot, carrier)
+        warn_of_unknown_names(ledger, Scope(depot_id=scope.depot_id))
         typer.echo(_touches(managing.preview(ledger, reason, scope, until.date())))
         if not dry_run:
             _apply(ledger, managing.declare(ledger, reason, scope, until.date(), by).incident_id)

@@ -1,8 +1,9 @@
 """Options that several commands share. Nothing heavy is imported here or at the top of any command."""
 
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,6 +23,17 @@ class ReportFormat(StrEnum):
     TABLE = "table"
     JSON = "json"
     HTML = "html"
+
+
+def day_option(flag: str, means: str) -> Any:
+    return typer.Option(flag, help=means, metavar="YYYY-MM-DD", parser=_day)
+
+
+def _day(typed: str) -> datetime:
+    try:
+        return datetime.strptime(typed, "%Y-%m-%d")  # noqa: DTZ007
+    except ValueError:
+        raise typer.BadParameter(f"write {typed!r} as year, month and day, as in 2026-03-06.") from None
 
 
 DbOption = Annotated[

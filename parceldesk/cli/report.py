@@ -23,11 +23,8 @@ class Format(StrEnum):
     JSON = "json"
 
 
-_DAY = ["%Y-%m-%d"]
-FromOption = Annotated[
-    datetime | None, typer.Option("--from", help="The first day, in the policy's zone.", formats=_DAY)
-]
-ToOption = Annotated[datetime | None, typer.Option("--to", help="The last day, which is included.", formats=_DAY)]
+FromOption = Annotated[datetime | None, options.day_option("--from", "The first day, in the policy's zone.")]
+ToOption = Annotated[datetime | None, options.day_option("--to", "The last day, which is included.")]
 MerchantOption = Annotated[str | None, typer.Option(metavar="ID", help="Only this merchant's parcels.")]
 DepotOption = Annotated[str | None, typer.Option(metavar="ID", help="Only this depot's.")]
 CarrierOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this carrier's, in any letter case.")]
@@ -64,6 +61,7 @@ def report(
     """Show the dashboard's figures, or the claims list, for any days, merchant, depot, carrier or reason."""
     from inbox.reports.page import FileKind
     from parceldesk.console.figures import show_claims, show_figures
+    from parceldesk.console.unknown_names import warn_of_unknown_names
     from parceldesk.report_files import report_file
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_runtime
@@ -71,6 +69,7 @@ def report(
     scope = scope_from(first, last, merchant, depot, carrier, reason)
     output = _format_for(output, file)
     with open_runtime(load_settings(db=db, playbook=playbook), create=False) as runtime:
+        warn_of_unknown_names(runtime.ledger, scope)
         if output is Format.TABLE:
             show = show_claims if claims else show_figures
             show(runtime.ledger, scope)

@@ -37,23 +37,25 @@ def export(
     playbook: options.PlaybookOption = None,
 ) -> None:
     """Write out the stored decisions, oldest first."""
-    from contextlib import nullcontext
+    from contextlib import closing, nullcontext
 
     from ledger.queries.decisions import each_decision
     from ledger.queries.records import decision_record
     from parceldesk.console.records import write_records
+    from parceldesk.console.unknown_names import warn_of_unknown_names
     from parceldesk.settings import load_settings
     from parceldesk.wiring import open_runtime
 
     scope = report.scope_from(first, last, merchant, depot, carrier, reason)
     settings = load_settings(db=db, playbook=playbook)
     with open_runtime(settings, create=False) as runtime, runtime.ledger.reading() as connection:
+        warn_of_unknown_names(runtime.ledger, scope)
         decisions = each_decision(connection, scope=scope, zone=runtime.policy.calendar.timezone)
         try:
             target = file.open("w", encoding="utf-8", newline="") if file else nullcontext(sys.stdout)
         except OSError as error:
             raise ParceldeskError(f"Cannot write {file}: {error.strerror}.") from None
-        with target as out:
+        with target as out, closing(decisions):  # before the database, if the reader stops early
             write_records((decision_record(None, stored) for stored in decisions), output, out)
 
 

@@ -40,12 +40,13 @@ def run_and_show(
     live: bool = False,
     feed: Feed | None = None,
     depots: Path | None = None,
+    shipments: Path | None = None,
 ) -> int:
     """Returns the exit status."""
     keep_logs_private()
     summary = Summary()
     with _with_database(settings) as settings, open_runtime(settings, Mode.LIVE if live else Mode.REHEARSAL) as runtime:
-        imports = import_beside(runtime, customers, lockers, depots)
+        imports = import_beside(runtime, customers, lockers, depots, shipments)
         write_records(_records(runtime, events, feed, output, summary), output, sys.stdout)
         for imported in imports:
             show_problems(imported)
@@ -57,6 +58,7 @@ def run_and_show(
 
 
 def show_problems(imported: Imported) -> None:
+    _show_some("Note:", imported.notes, len(imported.notes))
     _show_some("Warning:", imported.warnings, len(imported.warnings))
     _show_some("Rejected", imported.rejected, len(imported.rejected))
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from difflib import get_close_matches
 
 from babel import localedata
 
+from playbook.hints import did_you_mean
 from playbook.schema import Entry, Policy, Sections
 from playbook.vocabulary import Tone
 from playbook.wording import formats
@@ -56,8 +56,7 @@ def entry_faults(sections: Sections, language: str) -> Iterator[str]:
         if original is None and key.startswith("happened."):
             original = english[ANY_PROBLEM]
         if original is None:
-            hints = [f" (did you mean {near}?)" for near in get_close_matches(key, english, n=1)]
-            yield f"{key}: no such entry{''.join(hints)}"
+            yield f"{key}: no such entry{did_you_mean(key, english)}"
             continue
         if isinstance(entry, dict) and (not entry or set(entry) - set(_TONES)):
             yield f"{key}: give one text, or one for each of {' and '.join(_TONES)}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from playbook.hints import did_you_mean
 from playbook.schema import Policy
 from rules import events as e
 from rules.commands import RefusedError, StaleError
@@ -82,4 +83,5 @@ def teachable_reasons(policy: Policy) -> list[str]:
 
 def check_reason(reason: str, policy: Policy) -> None:
     if reason not in teachable_reasons(policy):
-        raise RefusedError(f"{reason[:48]!r} is not a reason in the policy.")
+        hint = did_you_mean(reason[:48], teachable_reasons(policy))
+        raise RefusedError(f"{reason[:48]!r} is not a reason in the policy{hint}.")

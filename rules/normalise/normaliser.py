@@ -137,6 +137,10 @@ class Normaliser:
     def shipment(self, fields: Mapping[str, object]) -> Parsed[ShipmentDetails]:
         return self._tables.shipment(fields)
 
+    def reads(self, kind: str, heading: str) -> bool:
+        """Whether that kind of reference data has such a column."""
+        return self._tables.reads(kind, heading)
+
     def reference(self, kind: str, fields: Mapping[str, object], now: datetime) -> Parsed[Any]:
         parsers: dict[str, Callable[[Mapping[str, object]], Parsed[Any]]]
         parsers = {"customers": self.customer, "lockers": self.locker, "depots": self.depot, "shipments": self.shipment}

@@ -57,6 +57,9 @@ class Table(Generic[Model]):
         self._required = [name for name, field in model.model_fields.items() if field.is_required()]
         self._defaults = {name: field.default for name, field in model.model_fields.items()}
 
+    def reads(self, heading: str) -> bool:
+        return bool(self._strict_columns.candidates((heading,)) or self._lenient_columns.candidates((heading,)))
+
     def parse(self, fields: Fields) -> Parsed[Model]:
         warnings: list[str] = []
         by_column = self._strict_values(fields) | self._lenient_values(fields, warnings)
@@ -179,6 +182,15 @@ class ReferenceTables:
             language=Lenient(language, headings=_of_the_recipient("language")),
             sms_consent=Lenient(choices.yes_or_no, False, (*_of_the_recipient("sms_consent"), "consent")),
         )
+
+    def reads(self, kind: str, heading: str) -> bool:
+        tables: dict[str, list[Table[Any]]] = {
+            "customers": [self._customers],
+            "lockers": [self._lockers],
+            "depots": [self._depots],
+            "shipments": [self._shipments, self._recipients],
+        }
+        return any(table.reads(heading) for table in tables[kind])
 
     def customer(self, fields: Fields) -> Parsed[Customer]:
         return self._customers.parse(fields)

@@ -54,7 +54,7 @@ def as_rows(documents: Iterable[Document], layout: Layout) -> Iterator[Row]:
             yield document.unusable()
             continue
         fields = dict(zip(names(tuple(value)), value.values(), strict=True))
-        unseen, any_object = unseen and [column for column in unseen if column not in fields], True
+        unseen, any_object = unseen and [column for column in layout.lacking(fields) if column in unseen], True
         yield Row(document.line, fields)
     if unseen and any_object:
         raise missing_columns(unseen)

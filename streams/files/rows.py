@@ -31,7 +31,10 @@ _HEAD_CHARS = 2 * MAX_ROW_CHARS
 
 def read_rows(path: Path, required: Collection[str], table: str | None = None) -> Iterator[Row]:
     """The kind of file is told by its content. `table` names a SQLite table, or a sheet where several fit."""
-    layout = Layout(required)
+    return rows_in(path, Layout(required), table)
+
+
+def rows_in(path: Path, layout: Layout, table: str | None) -> Iterator[Row]:
     with opened(path, layout, table) as content:
         yield from content.rows
         yield from as_rows(content.documents, layout)

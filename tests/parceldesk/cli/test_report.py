@@ -76,3 +76,20 @@ def test_export_and_the_api_take_the_same_filters(depot, run, flag, parameter, v
 def test_a_slip_is_refused(run, arguments, why):
     with pytest.raises(ParceldeskError, match=why):
         run("report", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["report", "--merchant", "Acme"], "no parcel has the merchant 'Acme' (did you mean acme?)"),
+        (["export", "--reason", "nobody home"], "(did you mean nobody_home?)"),
+        (["report", "--from", "3/4/2026"], "as in 2026-03-06"),
+    ],
+)
+def test_a_mistyped_filter_is_pointed_out(depot, run, arguments, said):
+    assert said in CliRunner().invoke(app, [*arguments, "--db", str(depot.ledger.database)]).stderr
+
+
+def test_a_filter_that_matches_gets_no_warning(depot, run):
+    filters = ["--merchant", "acme", "--carrier", "NORTHLINE"]
+    assert CliRunner().invoke(app, ["report", *filters, "--db", str(depot.ledger.database)]).stderr == ""
