@@ -83,6 +83,7 @@ class Reason(Part):
     row: ReasonRow | None = None
     wording: str | None = None  # a key of the wording's `happened`; by default that of its handling
     tells_customer: bool = True
+    silences_case: bool = False  # later scans of the case tell the customer nothing either
     needs_someone: bool = False  # the parcel cannot be left in a safe place or a locker
     in_notes: bool = True  # false for those that only the rules give
     on_any_scan: bool = False  # a note can raise it on a routine scan too

@@ -102,6 +102,7 @@ reasons:
     means: The recipient has died
     handling: own_row
     tells_customer: false
+    silences_case: true
     row:
       clause: R28
       when: The recipient has died; nothing is sent to them

@@ -9,6 +9,10 @@ from rules.frozen import Frozen
 
 MAX_TEXT_LENGTH = 500
 
+# The fields of an instruction, by what they do.
+SETS_A_COURSE = frozenset({"day", "release", "locker", "locker_id", "collect", "hold", "send_back", "replace"})
+FOR_THE_DRIVER = frozenset({"day", "address", "details", "safe_place", "neighbour"})
+
 
 class Source(StrEnum):
     REPLY = "reply"

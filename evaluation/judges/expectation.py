@@ -9,7 +9,7 @@ from functools import cached_property
 from playbook.reasons import INFORMATIONAL, UNEXPLAINED, Effect, ReasonRow
 from playbook.rows import Row
 from playbook.schema import Family, Policy, Trigger
-from playbook.vocabulary import AT_THE_DOOR, DELAYS, ActionKind, Concern, Package, Resolution, Situation
+from playbook.vocabulary import AT_THE_DOOR, DELAYS, ActionKind, Concern, Oversight, Package, Resolution, Situation
 from rules.facts import AddressProblem, Damage, Facts, Refusal
 from rules.inputs import Locker
 from rules.normalise.postcodes import areas_of
@@ -103,6 +103,10 @@ class Expectation:
         standing, situation = self.parcel.standing, next(iter(self.rows))
         own = self.own_rows.get(situation)
         if own:
+            is_grave = own.person is Oversight.DECIDES or Effect.ENDS_CASE in own.effects
+            takes_it_away = own.resolution in (Resolution.REPLACE, Resolution.RETURN_TO_SENDER)
+            if self.parcel.going_back and not (is_grave or takes_it_away):
+                return standing.resolution if standing else Resolution.PROCEED
             return standing.resolution if standing and Effect.PASSING in own.effects else None
         is_over = situation in AT_THE_DOOR | _LEAVES_A_COURSE_ALONE | {Situation.REFUSED}
         if (self.parcel.settled and situation in AT_THE_DOOR) or (self.parcel.going_back and is_over):

@@ -24,10 +24,10 @@ from rules.inputs import Customer, Scan
 from rules.instructions import Directions
 from rules.terms import Ending, Parcel
 
-# These can set a course, and so reserve a slot and write to the customer.
-_SET_A_COURSE = (c.TakeAdvice, c.RuleOnWorkOrder, c.TakeReply, c.FireTimer, c.GiveInstruction, c.FollowIncident)
 # These only start timers, which run by the depot's calendar.
 _START_A_TIMER = (c.ReportAction, c.ReportMessage, c.DescribeParcel)
+# Any other command may set a course, and so reserve a slot and write to the customer.
+_SET_NO_COURSE = (*_START_A_TIMER, c.Assign, c.Snooze, c.Comment, c.ReferToPerson, c.AskWhich, c.EraseShipment)
 
 Heads = Mapping[str, Head[Shipment]]
 
@@ -44,7 +44,7 @@ def load_surroundings(scope: Scope, commands: Sequence[c.Command], heads: Heads,
     scanned = [heads[scan.shipment_id].state for scan in telling]
 
     others = [each for each in commands if type(each) is not c.RecordScan]
-    setting = [heads[each.shipment_id].state for each in others if isinstance(each, _SET_A_COURSE)]
+    setting = [heads[each.shipment_id].state for each in others if not isinstance(each, _SET_NO_COURSE)]
     timing = [heads[each.shipment_id].state.parcel for each in others if isinstance(each, _START_A_TIMER)]
 
     parcels: list[Parcel | Scan] = [*telling, *(state.parcel for state in scanned)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, select
 
 from ledger.tables.projections import cases, depot_zips, incidents, shipments
-from playbook.vocabulary import AT_THE_DOOR, DELAYS
+from playbook.vocabulary import AT_THE_DOOR, DELAYS, Situation
 from rules.cases.phases import MOVING, Phase
 from rules.incidents.scope import Scope
 from rules.normalise.postcodes import areas_of
@@ -93,9 +93,10 @@ def _with_a_case(connection: Connection, scope: Scope) -> Iterator[Touched]:
     case = cases.c
     is_waiting_for_a_day = case.phase.in_(sorted(MOVING)) & case.resolution.in_(("RESCHEDULE", "REPLACE"))
     is_about_the_trip = case.situation.in_(sorted(DELAYS | AT_THE_DOOR)) | case.due_day.is_not(None)
-    query = select(cases).where(
-        case.closed_at.is_(None), (is_waiting_for_a_day & is_about_the_trip) | case.incident_id.is_not(None)
-    )
+    # A scuff leaves standing whatever day was promised before it.
+    is_scuffed = case.phase.in_(sorted(MOVING)) & (case.situation == Situation.MINOR_DAMAGE)
+    may_be_touched = (is_waiting_for_a_day & is_about_the_trip) | is_scuffed | case.incident_id.is_not(None)
+    query = select(cases).where(case.closed_at.is_(None), may_be_touched)
     depots = _depots_by_area(connection)
     for row in connection.execute(query):
         if _is_inside(scope, row, depots):

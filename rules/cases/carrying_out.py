@@ -1,13 +1,20 @@
 """Put a decision into effect: the slot, the actions for dispatch, the message and the timers."""
 
-from playbook.reasons import AWAITING_PICKUP, Effect
-from playbook.vocabulary import ActionKind, Resolution, Status, Step
+from playbook.reasons import AWAITING_PICKUP, INFORMATIONAL, Effect
+from playbook.vocabulary import ActionKind, Resolution, Situation, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.cases.deciding import sends_it_out_again
-from rules.cases.effects import is_diverted, release_messages, request, withdraw
+from rules.cases.effects import (
+    is_diverted,
+    pass_on_directions,
+    release_messages,
+    request,
+    withdraw,
+    withdraw_all_but_the_trip,
+)
 from rules.cases.moving_on import follow_scan, scan_that_overtakes
-from rules.cases.phases import Phase
+from rules.cases.phases import MOVING, Phase
 from rules.cases.telling import Voice, answer_at_once, tell_of_decision
 from rules.cases.timers import start_waiting, start_watching
 from rules.cases.update import CaseUpdate
@@ -32,6 +39,7 @@ def carry_out(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     else:
         _set_course(update, decision, voice)
     _close_if_over(update, plan)
+    pass_on_directions(update, plan.priority)
     release_messages(update)
 
 
@@ -69,7 +77,10 @@ def _set_course(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     kind = _action_for(update, decision, undone)
     if sends_it_out_again(update, plan) and update.state.standing:
         voice = voice._replace(promise=voice.promise or Promise.ON_ITS_WAY)
-    withdraw(update, "overtaken by a newer decision", in_favour_of=plan)
+    if _leaves_the_delivery_alone(update, plan):
+        withdraw_all_but_the_trip(update, "overtaken by a newer decision")
+    else:
+        withdraw(update, "overtaken by a newer decision", in_favour_of=plan)
     _record(update, decision)
     if plan.locker_id and plan.locker_id != update.state.slot:
         update.record(e.SlotReserved(at=update.at, locker_id=plan.locker_id))
@@ -81,6 +92,14 @@ def _set_course(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     start_watching(update, plan)
     if update.state.message is None:
         _wait_untold(update, plan)
+
+
+def _leaves_the_delivery_alone(update: CaseUpdate, plan: Plan) -> bool:
+    state = update.state
+    if state.phase not in MOVING or is_diverted(update) or state.tracking.progress.ended:
+        return False
+    is_slight = plan.situation is Situation.MINOR_DAMAGE or plan.reason == INFORMATIONAL
+    return is_slight and plan.resolution is Resolution.PROCEED
 
 
 def _action_for(update: CaseUpdate, decision: e.Decided, undone: tuple[str, ...]) -> ActionKind | None:

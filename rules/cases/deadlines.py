@@ -10,6 +10,7 @@ from rules.advice import DecidedBy
 from rules.cases.carrying_out import carry_out
 from rules.cases.deciding import redirecting_decision
 from rules.cases.effects import release_messages, withdraw
+from rules.cases.state import Shipment
 from rules.cases.telling import Voice, tell_of_news
 from rules.cases.timers import set_timer, stalls_at
 from rules.cases.update import CaseUpdate
@@ -20,9 +21,10 @@ from rules.policy import escalation
 from rules.policy.plan import HOLD, Disposition, Referral
 from rules.policy.table import with_safeguards
 from rules.policy.vetoes import veto_referral
-from rules.terms import Ending, Timer, Verdict, WriteOff
+from rules.terms import Ending, MessageStatus, Timer, Verdict, WriteOff
 
 _WHILE_AGENTS_THINK = timedelta(minutes=5)
+_NAMES_THE_DAY = frozenset({Promise.REDELIVER, Promise.ESTIMATE, Promise.CONFIRMED})
 
 
 def fire_timer(update: CaseUpdate, command: FireTimer) -> None:
@@ -138,14 +140,27 @@ def _promised_day_ended(update: CaseUpdate, midnight: datetime) -> None:
         return
     promised_day = local_day(update.policy.calendar, midnight - timedelta(seconds=1))
     attempted_at = progress.last_attempt_at
-    if attempted_at and local_day(update.policy.calendar, attempted_at) == promised_day:
+    if attempted_at and local_day(update.policy.calendar, attempted_at) >= promised_day:
         return
     if incident is None:  # which has a work order of its own
         refer_to_person(update, escalation.PROMISE_MISSED)
     in_force = state.case.in_force if state.case else None
-    if in_force is None or in_force.plan.tells_customer:
-        tell_of_news(update, Voice(Cause.PROMISE_MISSED, Promise.NO_ESTIMATE))
-        release_messages(update)
+    if (in_force and not in_force.plan.tells_customer) or _was_never_told_the_day(state):
+        return
+    tell_of_news(update, Voice(Cause.PROMISE_MISSED, Promise.NO_ESTIMATE))
+    release_messages(update)
+
+
+def _was_never_told_the_day(state: Shipment) -> bool:
+    """The message that named dispatch's day was dropped, so there is no broken word to be sorry for."""
+    if state.trip is None:
+        return False
+    naming_it = [
+        message
+        for message in state.messages.values()
+        if message.version > state.actions[state.trip.action_id].version and message.draft.promise in _NAMES_THE_DAY
+    ]
+    return bool(naming_it) and all(message.status is MessageStatus.DROPPED for message in naming_it)
 
 
 def _replacement_is_due(update: CaseUpdate) -> None:

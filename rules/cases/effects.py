@@ -5,14 +5,14 @@ from datetime import date, timedelta
 from playbook.reasons import Effect
 from playbook.vocabulary import ActionKind, Priority, Status, Step
 from rules import events as e
+from rules.cases.phases import MOVING
 from rules.cases.state import Message
-from rules.cases.update import CaseUpdate
+from rules.cases.update import DIVERSIONS, CaseUpdate
 from rules.instructions import Directions
 from rules.policy.plan import Disposition
 from rules.policy.rows import own_rows
-from rules.terms import ActionStatus, MessageStatus
+from rules.terms import ActionStatus, MessageStatus, Timer
 
-DIVERSIONS = frozenset({ActionKind.HOLD, ActionKind.REROUTE, ActionKind.RETURN})
 _OWED_WHATEVER_HAPPENS = frozenset({ActionKind.CREDIT, ActionKind.REPLACE})
 _GOES_TO_THE_DOOR = frozenset({ActionKind.REDELIVER, ActionKind.REPLACE})
 _LONGEST_WAIT_TO_ANSWER = timedelta(seconds=5)
@@ -67,6 +67,19 @@ def directions_for(update: CaseUpdate) -> Directions:
     return directions._replace(details=update.context.remembered_details)
 
 
+def pass_on_directions(update: CaseUpdate, priority: Priority) -> None:
+    """Those given while the parcel was held or being decided on, once it goes on with no action to carry them."""
+    state, progress = update.state, update.state.tracking.progress
+    if state.directed_at is None or state.phase not in MOVING or progress.ended or progress.returning:
+        return
+    for action in state.actions.values():
+        carries_them = action.version > state.directed_at and action.request.kind in _GOES_TO_THE_DOOR
+        if carries_them and action.status is not ActionStatus.WITHDRAWN:
+            return
+    is_still_to_come = state.asked_day is not None and state.asked_day >= update.today
+    request(update, ActionKind.REDELIVER, priority, by=state.asked_day if is_still_to_come else None)
+
+
 def is_diverted(update: CaseUpdate) -> bool:
     """Dispatch has been asked to hold it, reroute it or send it back, and must be told if that is over."""
     move = update.state.last_move
@@ -100,13 +113,20 @@ def withdraw(update: CaseUpdate, why: str, *, in_favour_of: Disposition | None =
             withdraw_action(update, asked.action_id)
 
 
+def withdraw_all_but_the_trip(update: CaseUpdate, why: str) -> None:
+    """For news that leaves the delivery as it is: dispatch is still asked, and the day is still watched."""
+    withdraw_message(update, why)
+    cancel_timers(update, keep=Timer.PROMISED_DAY)
+
+
 def withdraw_action(update: CaseUpdate, action_id: str) -> None:
     update.record(e.ActionSettled(at=update.at, action_id=action_id, status=ActionStatus.WITHDRAWN))
 
 
-def cancel_timers(update: CaseUpdate) -> None:
+def cancel_timers(update: CaseUpdate, keep: Timer | None = None) -> None:
     for timer in update.state.timers:
-        update.record(e.TimerCancelled(at=update.at, timer=timer))
+        if timer is not keep:
+            update.record(e.TimerCancelled(at=update.at, timer=timer))
 
 
 def move_message(update: CaseUpdate, message: Message, status: MessageStatus, reason: str | None = None) -> None:

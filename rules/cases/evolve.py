@@ -10,6 +10,7 @@ from rules import events as e
 from rules.advice import DecidedBy, Move, Spend
 from rules.cases.phases import MOVING, WAITING, Phase, phase_under
 from rules.cases.state import Action, Case, Message, Shipment, Stall
+from rules.instructions import FOR_THE_DRIVER, SETS_A_COURSE
 from rules.messages.script import Promise
 from rules.terms import ActionStatus, Ending, Timer
 from rules.tracking.history import Bearing, TrackedScan
@@ -101,6 +102,8 @@ def _decided(state: Shipment, event: e.Decided) -> Shipment:
     if plan.blocking:
         return state._replace(case=case, message_id=None)
 
+    if Effect.ASKED_FOR in plan.effects and plan.redelivers:
+        state = state._replace(asked_day=plan.by)
     trip_requested = case.phase is Phase.TRIP_REQUESTED or Effect.ASKED_FOR in plan.effects
     if case.is_answered:
         trip_requested = plan.redelivers
@@ -189,6 +192,10 @@ def _reply_received(state: Shipment, event: e.ReplyReceived) -> Shipment:
 def _instruction_given(state: Shipment, event: e.InstructionGiven) -> Shipment:
     if event.waits:
         return _revised(state)._replace(requested_at=state.version, requested=(*state.requested, *event.asks_for))
+    if not SETS_A_COURSE.isdisjoint(event.asks_for):
+        state = state._replace(asked_day=event.day)
+    if not FOR_THE_DRIVER.isdisjoint(event.asks_for):
+        state = state._replace(directed_at=state.version)
     return _revised(state)._replace(instructed_at=state.version)
 
 

@@ -47,7 +47,10 @@ def give_reason(update: CaseUpdate, command: GiveReason) -> None:
     facts = combined(carried.but(reasons=tuple(name for name in carried.reasons if name != UNEXPLAINED)), said)
     facts = facts.but(injection=facts.injection or read.injection, safety=facts.safety or read.safety)
 
-    parcel = update.snapshot().but(blocked=False, standing=None, unfit=False, earlier_reasons=())
+    parcel = update.snapshot()
+    # The parcel has been held meanwhile, so even a reason that came before sets its course again.
+    earlier = tuple(name for name in parcel.earlier_reasons if name not in facts.reasons)
+    parcel = parcel.but(blocked=False, standing=None, unfit=False, earlier_reasons=earlier)
     plan = plan_for(facts, parcel, update.policy)
     if command.lesson_id:
         plan = plan.but(clauses=(*plan.clauses, command.lesson_id))

@@ -35,16 +35,22 @@ def follow_incident(update: CaseUpdate, _: FollowIncident) -> None:
 def is_touched(state: Shipment, incident: Closure) -> bool:
     case = state.open_case
     if case is None:
-        promised_by = state.parcel.promised_by
-        return Timer.PROMISED_DAY in state.timers and promised_by is not None and promised_by <= incident.until
+        return _is_promised_inside(state, incident)
     if state.blocked:
         return _is_blocked_only_by_the_delay(state)
-    if case.in_force is None or case.phase not in MOVING or not case.in_force.plan.redelivers:
+    if case.in_force is None or case.phase not in MOVING:
         return False
     plan = case.in_force.plan
+    if not plan.redelivers:
+        return _is_promised_inside(state, incident)
     if plan.incident_id:
         return case.in_force.snapshot.incident != incident
     return plan.by is None or plan.by <= incident.until
+
+
+def _is_promised_inside(state: Shipment, incident: Closure) -> bool:
+    day = (state.trip and state.trip.by) or state.parcel.promised_by
+    return Timer.PROMISED_DAY in state.timers and day is not None and day <= incident.until
 
 
 def _is_blocked_only_by_the_delay(state: Shipment) -> bool:
@@ -73,7 +79,7 @@ def _move_past(update: CaseUpdate, incident: Closure) -> None:
     if update.state.open_case is None:
         open_case(update, incident.reason)
 
-    facts = Facts(delayed=True, reasons=(incident.reason,))
+    facts = Facts(delayed=True, reasons=(incident.reason,), day=update.later_day_asked_for)
     # A perishable that was only recommended for replacement has not been found unfit.
     parcel = update.snapshot().but(trip_allowed=True, unfit=False, standing=None)
     plan = plan_for(facts, parcel, update.policy)
@@ -85,7 +91,8 @@ def _bring_forward(update: CaseUpdate) -> None:
     case = update.state.open_case
     if case is None or case.in_force is None or update.state.blocked:
         return
-    plan, day = case.in_force.plan, next_day(update)
+    plan = case.in_force.plan
+    day = update.later_day_asked_for or next_day(update)
     if plan.incident_id is None or plan.by is None or plan.by <= day:
         return
     if update.state.parcel.package is Package.PERISHABLE:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from playbook.calendar import add_business_days, is_business_day
 from playbook.vocabulary import ActionKind, Package, Resolution, Status
 from rules.cases.phases import Phase
+from rules.cases.state import Shipment
 from rules.cases.update import CaseUpdate
 from rules.commands import InstructionError
 from rules.inputs import Locker
@@ -22,6 +23,7 @@ FURTHEST_DAY = timedelta(days=365)
 LARGEST_CREDIT = 1_000_000
 _TEXTS = ("address", "details", "safe_place", "neighbour", "locker_id", "message")
 _FOR_STAFF_ALONE = frozenset({"credit", "message", "strike_attempt", "delivered"})
+_FOR_THE_DESK_TO_SEE = CUSTOMER_ASKED.but(person=CANNOT_BE_LEFT.person)  # the parcel is not stopped for it
 _AFTER_DELIVERY = frozenset({"credit", "message", "replace", "strike_attempt"})
 
 
@@ -100,9 +102,9 @@ def person_needed(update: CaseUpdate, instruction: Instruction, source: Source) 
         return NEW_ADDRESS
     course = course_asked_for(instruction)
     if not carrier_takes(update, course):
-        return CUSTOMER_ASKED.but(person=CANNOT_BE_LEFT.person)
+        return _FOR_THE_DESK_TO_SEE
     if course is None:
-        return None
+        return _FOR_THE_DESK_TO_SEE if is_past_directions(update.state) else None
     if instruction.wants_it_left and not may_be_left(update.snapshot(), update.policy):
         # A parcel that is coming anyway is not stopped for this.
         is_coming_anyway = update.state.standing is None and instruction.day is None
@@ -118,6 +120,19 @@ def person_needed(update: CaseUpdate, instruction: Instruction, source: Source) 
     return None
 
 
+def is_past_directions(state: Shipment) -> bool:
+    """No driver is going to bring it to the door, as things stand."""
+    progress = state.tracking.progress
+    if state.phase is Phase.TRIP_REQUESTED:
+        return False
+    if state.phase in (Phase.RETURNING, Phase.REPLACED) or progress.returning:
+        return True
+    if state.open_case:
+        return False
+    is_written_off = state.case is not None and state.case.write_off is not None
+    return is_written_off or progress.status is Status.READY_FOR_PICKUP
+
+
 def carrier_takes(update: CaseUpdate, course: Disposition | None) -> bool:
     """Details alone travel with a redelivery."""
     kind = course.action if course else ActionKind.REDELIVER
@@ -130,7 +145,7 @@ def offers(update: CaseUpdate) -> Offers:
     takes = update.policy.carrier(update.state.parcel.carrier).takes
     redelivers = ActionKind.REDELIVER in takes
     if not _is_the_customers_to_direct(update):
-        return Offers(details=redelivers and update.state.phase not in (Phase.RETURNING, Phase.REPLACED))
+        return Offers(details=redelivers and not is_past_directions(update.state))
     return Offers(
         days=_days_on_offer(update) if redelivers else (),
         may_be_left=redelivers and may_be_left(update.snapshot(), update.policy),

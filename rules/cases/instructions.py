@@ -12,7 +12,7 @@ from rules.cases.carrying_out import carry_out
 from rules.cases.deciding import decision_on, redirecting_decision
 from rules.cases.effects import release_messages, request
 from rules.cases.lifecycle import open_case
-from rules.cases.phases import MOVING, Phase
+from rules.cases.phases import MOVING
 from rules.cases.scans import follow_recorded
 from rules.cases.telling import Voice, answer_at_once, tell_aside
 from rules.cases.update import CaseUpdate
@@ -20,7 +20,7 @@ from rules.cases.work_orders import close_order, priority_so_far, refer_to_perso
 from rules.commands import GiveInstruction, InstructionError, RecordScan, RefusedError, StaleError
 from rules.facts import NOTHING_READ, Facts
 from rules.inputs import Scan
-from rules.instructions import Instruction, Source
+from rules.instructions import SETS_A_COURSE, Instruction, Source
 from rules.messages.script import Cause, Promise
 from rules.policy.escalation import CUSTOMER_ASKED
 from rules.policy.plan import REDELIVER, Disposition, Referral
@@ -31,7 +31,6 @@ from rules.tracking.recording import recorded
 from rules.work_orders.working import MAX_COMMENT_LENGTH
 
 _ANSWERED_BY_DETAILS = frozenset({Promise.ASK_ACCESS, Promise.ASK_ADDRESS})
-_SETS_A_COURSE = frozenset({"day", "release", "locker", "locker_id", "collect", "hold", "send_back", "replace"})
 
 
 def give_instruction(update: CaseUpdate, given: GiveInstruction, chosen: Disposition | None = None) -> None:
@@ -94,7 +93,7 @@ def _course_for(update: CaseUpdate, instruction: Instruction) -> Disposition | N
 def _is_coming_anyway(update: CaseUpdate) -> bool:
     state = update.state
     is_moving = state.phase in MOVING or state.open_case is None
-    return is_moving and state.phase is not Phase.REPLACED and not (state.blocked or state.awaiting)
+    return is_moving and not (checks.is_past_directions(state) or state.blocked or state.awaiting)
 
 
 def _replaces_what_waits(update: CaseUpdate, given: GiveInstruction, course: Disposition | None) -> bool:
@@ -102,7 +101,7 @@ def _replaces_what_waits(update: CaseUpdate, given: GiveInstruction, course: Dis
     state, order = update.state, update.state.open_order
     if order is None or order.referrals != (CUSTOMER_ASKED,) or order.assignee or not state.requested:
         return False
-    if _SETS_A_COURSE.isdisjoint(given.instruction.asks_for) or not _SETS_A_COURSE.issuperset(state.requested):
+    if SETS_A_COURSE.isdisjoint(given.instruction.asks_for) or not SETS_A_COURSE.issuperset(state.requested):
         return False
     trial = CaseUpdate(state, update.context, update.house_policy, update.at)
     close_order(trial, Verdict.OVERTAKEN)
@@ -192,7 +191,7 @@ def _decision(update: CaseUpdate, given: GiveInstruction, course: Disposition) -
     instruction = given.instruction
     day = None
     if course.redelivers:
-        kept_day = None if instruction.release else _promised_day(update)
+        kept_day = None if instruction.release else _day_to_keep(update)
         day = instruction.day or kept_day or checks.next_day(update)
     if update.state.open_case is None:
         open_case(update, INSTRUCTION)
@@ -201,11 +200,18 @@ def _decision(update: CaseUpdate, given: GiveInstruction, course: Disposition) -
 
 
 def _promised_day(update: CaseUpdate) -> date | None:
-    case = update.state.open_case
-    if case is None or case.in_force is None or not _is_coming_anyway(update):
+    trip = update.state.trip
+    if trip is None or trip.by is None or trip.by < update.today or not _is_coming_anyway(update):
         return None
-    plan = case.in_force.plan
-    return plan.by if plan.redelivers and plan.by and plan.by >= update.today else None
+    return trip.by
+
+
+def _day_to_keep(update: CaseUpdate) -> date | None:
+    """A day that was asked for outlasts a question about the door."""
+    asked_day = update.later_day_asked_for
+    if asked_day and asked_day < checks.next_day(update):
+        asked_day = None  # it lies inside an incident
+    return _promised_day(update) or asked_day
 
 
 def _voice(given: GiveInstruction) -> Voice:

@@ -1,8 +1,10 @@
 """What scans do to a case: open it, add to it, end it."""
 
+from datetime import timedelta
+
 from playbook.reasons import Effect, Handling
 from playbook.schema import Policy
-from playbook.vocabulary import Oversight, Resolution, Situation, Status
+from playbook.vocabulary import Oversight, Package, Resolution, Situation, Status
 from rules import events as e
 from rules.cases.carrying_out import ending_by_scan
 from rules.cases.effects import withdraw
@@ -34,6 +36,7 @@ def raise_exception(
         rivals = tuple(Rival(facts=combined(carried, rival.facts), chance=rival.chance) for rival in reading.rivals)
         rivals = rivals or _rivals_awaiting(update, reading)
         reading = reading.but(facts=combined(carried, reading.facts), rivals=rivals)
+    reading = _with_the_day_asked_for(update, reading)
     update.record(
         e.ExceptionRaised(
             at=update.at,
@@ -81,7 +84,7 @@ def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
         return NO_FACTS
     is_decided = not state.awaiting and not state.blocked
     if update.at < case.reported_at:
-        return NO_FACTS if is_decided and case.is_answered else case.facts
+        return NO_FACTS if is_decided and (case.is_answered or case.ready_at) else case.facts
     if is_decided:
         # Asking for an address must not take the place of an unanswered question about damage.
         still_asking = state.standing and state.standing.asks and case.facts.damage is not Damage.NONE
@@ -95,6 +98,23 @@ def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
     address = case.facts.address if case.facts.fraud else AddressProblem.NONE
     lasting = tuple(name for name in earlier.reasons if not _is_settled_at_the_door(name, update.policy))
     return earlier.but(address=address, refusal=Refusal.NONE, lost=False, no_access=False, reasons=lasting)
+
+
+def _with_the_day_asked_for(update: CaseUpdate, reading: Reading) -> Reading:
+    """An attempt or a delay before that day does not move it, unless the scan names a day of its own."""
+    day = update.later_day_asked_for
+    if day is None or update.state.parcel.package is Package.PERISHABLE:
+        return reading
+    hours_until_then = (day - update.today - timedelta(days=1)) / timedelta(hours=1)
+
+    def dated(facts: Facts) -> Facts:
+        is_over_by_then = facts.delayed and (facts.delay_hours or 0) <= hours_until_then
+        if facts.day is None and (facts.counts_as_attempt or is_over_by_then):
+            return facts.but(day=day)
+        return facts
+
+    rivals = tuple(rival.but(facts=dated(rival.facts)) for rival in reading.rivals)
+    return reading.but(facts=dated(reading.facts), rivals=rivals)
 
 
 def _without_what_has_passed(facts: Facts, policy: Policy) -> Facts:

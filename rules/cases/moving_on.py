@@ -6,7 +6,7 @@ from playbook.calendar import add_business_days, local_day
 from playbook.reasons import Effect
 from playbook.vocabulary import DELAYS, Resolution, Status
 from rules import events as e
-from rules.cases.effects import release_messages, withdraw, withdraw_action, withdraw_message
+from rules.cases.effects import pass_on_directions, release_messages, withdraw, withdraw_action, withdraw_message
 from rules.cases.phases import Phase
 from rules.cases.telling import Voice, tell_of_news
 from rules.cases.timers import set_for_end_of
@@ -71,6 +71,7 @@ def _went_out(update: CaseUpdate, decision: e.Decided, at: datetime) -> None:
     if standing and (standing.holds or standing.resolution is Resolution.PROCEED):
         withdraw(update, "the parcel went out for delivery first")
         update.record(e.HoldLifted(at=at))
+        pass_on_directions(update, decision.plan.priority)
     elif standing is None and decision.exception and not decision.plan.incident_id:
         _drop_what_is_unsent(update)
 

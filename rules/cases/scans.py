@@ -1,17 +1,17 @@
 """Pass on what a scan means for its case. Tracking has already said what kind of scan it is."""
 
-from playbook.reasons import REPLACED_BUT_MOVING
+from playbook.reasons import AWAITING_PICKUP, REPLACED_BUT_MOVING
 from playbook.schema import Policy
 from playbook.vocabulary import CLOSING_STATUSES, Outcome, Status
 from rules import events as e
 from rules.cases.effects import withdraw, withdraw_action
 from rules.cases.lifecycle import close_on_scan, raise_exception
 from rules.cases.moving_on import ON_THE_MOVE, follow_scan
-from rules.cases.state import Shipment
+from rules.cases.state import Case, Shipment
 from rules.cases.timers import business_days_on, set_for_end_of
 from rules.cases.update import CaseUpdate
 from rules.commands import Context, DescribeParcel, RecordScan, RefusedError
-from rules.facts import Facts, Reading
+from rules.facts import AddressProblem, Damage, Facts, Reading, Refusal, combined
 from rules.lessons.keys import keys_of
 from rules.normalise.errors import unquoted
 from rules.terms import DESK, ActionStatus, Timer
@@ -55,6 +55,8 @@ def follow_recorded(update: CaseUpdate, command: RecordScan, scan: e.ScanRecorde
         reading = command.reading
         if _is_before_a_delivery(before, scan):
             reading = Reading(facts=_what_outlasts_delivery(reading.facts))
+        if _shows_a_replaced_parcel(update, scan, reading.facts) and not _call_off_replacement(update):
+            reading = Reading(facts=combined(reading.facts, _MOVED_AGAIN.facts))
         warnings = tuple(map(unquoted, command.scan.warnings))
         raise_exception(update, reading, scan.status, scan_version, warnings, keys_of(command, update.context.digest))
     elif scan.outcome is Outcome.ROUTINE and _is_the_latest(update, scan):
@@ -96,18 +98,36 @@ def _is_the_latest(update: CaseUpdate, scan: e.ScanRecorded) -> bool:
 
 def _was_replaced_and_is_moving(update: CaseUpdate, scan: e.ScanRecorded, before: Shipment) -> bool:
     state = update.state
-    case, replacement = state.case, state.replacement
-    if case is None or replacement is None or replacement.case_id != case.case_id:
-        return False
-    if scan.outcome is not Outcome.ROUTINE or scan.at <= case.reported_at:
-        return False
-    if before.tracking.progress.ended or scan.progress.returning:
+    case = _case_replaced_before(state, scan)
+    if case is None or scan.outcome is not Outcome.ROUTINE or before.tracking.progress.ended:
         return False
     if scan.status in CLOSING_STATUSES:
         return scan.status in _TO_THE_CUSTOMER
     if REPLACED_BUT_MOVING in case.facts.reasons and (state.blocked or state.awaiting):
         return False  # a person knows already
     return scan.status in _TO_THE_CUSTOMER or (case.facts.lost and scan.status in ON_THE_MOVE)
+
+
+def _shows_a_replaced_parcel(update: CaseUpdate, scan: e.ScanRecorded, facts: Facts) -> bool:
+    """An exception can show as well as any scan that it has turned up, or is being handed over."""
+    case = _case_replaced_before(update.state, scan)
+    if case is None or scan.progress.ended or facts.lost:
+        return False
+    if AWAITING_PICKUP in facts.reasons:
+        return True
+    is_at_a_door = facts.counts_as_attempt or facts.refusal is not Refusal.NONE
+    is_in_hand = is_at_a_door or facts.address is not AddressProblem.NONE or facts.damage is not Damage.NONE
+    return case.facts.lost and is_in_hand
+
+
+def _case_replaced_before(state: Shipment, scan: e.ScanRecorded) -> Case | None:
+    """None too for a parcel on its way back, which nobody will get twice."""
+    case, replacement = state.case, state.replacement
+    if case is None or replacement is None or replacement.case_id != case.case_id:
+        return None
+    if scan.at <= case.reported_at or scan.progress.returning:
+        return None
+    return case
 
 
 def _call_off_replacement(update: CaseUpdate) -> bool:

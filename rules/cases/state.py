@@ -1,7 +1,7 @@
 """One shipment, as its events leave it."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
@@ -92,7 +92,9 @@ class Shipment(NamedTuple):
     timers: Mapping[Timer, datetime] = MappingProxyType({})
     replies: tuple[str, ...] = ()
     instructed_at: int | None = None  # the version of the latest instruction that went ahead
-    requested_at: int | None = None  # and of one that waits for a person
+    directed_at: int | None = None  # and of the latest that gave the driver a day or directions
+    asked_day: date | None = None  # on which the recipient or the desk last asked for it
+    requested_at: int | None = None  # the version of an instruction that waits for a person
     requested: tuple[str, ...] = ()  # the fields of all that wait
     struck: int = 0  # attempts that a person took off the count
     unfit: bool = False
@@ -111,6 +113,14 @@ class Shipment(NamedTuple):
         if case.in_force is None or case.in_force.plan.redelivers:
             return PROCEED  # the carrier's doing, and not ours
         return case.in_force.plan.disposition
+
+    @property
+    def trip(self) -> ActionRequested | None:
+        """The redelivery that dispatch has, or is about to be given."""
+        move = self.last_move
+        if move is None or move.kind is not ActionKind.REDELIVER:
+            return None
+        return move if self.actions[move.action_id].stands else None
 
     @property
     def attempts(self) -> int:

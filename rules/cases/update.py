@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from hashlib import blake2b
 
-from playbook.calendar import local_day
+from playbook.calendar import add_business_days, local_day
+from playbook.reasons import AWAITING_PICKUP, RETURNING
 from playbook.schema import Policy
-from playbook.vocabulary import Package, Tier
+from playbook.vocabulary import ActionKind, Package, Status, Tier
 from rules.cases.evolve import evolve
 from rules.cases.phases import Phase, check_move
-from rules.cases.state import Shipment
+from rules.cases.state import Case, Shipment
 from rules.commands import Context
 from rules.events import Event
 from rules.facts import NO_FACTS
@@ -17,6 +18,9 @@ from rules.inputs import Locker
 from rules.instructions import Directions
 from rules.policy.local import local_policy
 from rules.policy.plan import Closure, Snapshot
+
+DIVERSIONS = frozenset({ActionKind.HOLD, ActionKind.REROUTE, ActionKind.RETURN})
+_LASTS_WHILE = {AWAITING_PICKUP: Phase.AWAITING_PICKUP, RETURNING: Phase.RETURNING}
 
 
 @dataclass(slots=True)
@@ -34,6 +38,14 @@ class CaseUpdate:
     @property
     def today(self) -> date:
         return local_day(self.policy.calendar, self.at)
+
+    @property
+    def later_day_asked_for(self) -> date | None:
+        """Only while it is further off than the next working day, which is when a parcel would come unasked."""
+        day = self.state.asked_day
+        if day is None or day <= add_business_days(self.policy.calendar, self.at, 1):
+            return None
+        return day
 
     def record(self, event: Event) -> None:
         after = evolve(self.state, event)
@@ -66,7 +78,7 @@ def snapshot_of(state: Shipment, context: Context, at: datetime) -> Snapshot:
         lockers=tuple(_counting_own_slot(locker, state) for locker in context.lockers),
         delivered=progress.ended,
         standing=None if state.blocked else state.standing,
-        settled=_is_old_news(state),
+        settled=_is_settled(state),
         replaced=state.replacement is not None,
         credited=state.credited,
         unfit=state.unfit,
@@ -74,7 +86,7 @@ def snapshot_of(state: Shipment, context: Context, at: datetime) -> Snapshot:
         hold_expired=state.phase is Phase.HOLD_EXPIRED,
         blocked=state.blocked,
         going_back=progress.returning and not progress.ended,
-        earlier_reasons=case.reasons if case else (),
+        earlier_reasons=_reasons_that_still_hold(case) if case else (),
         knows_access=_knows_access(state, context),
         carrier=parcel.carrier,
         merchant_id=parcel.merchant_id,
@@ -87,12 +99,30 @@ def snapshot_of(state: Shipment, context: Context, at: datetime) -> Snapshot:
     )
 
 
-def _is_old_news(state: Shipment) -> bool:
-    """The scan being decided is older than one that the customer or a person has dealt with."""
-    case, late = state.open_case, state.awaiting
-    if case is None or late is None:
+def _is_settled(state: Shipment) -> bool:
+    """What the scan being decided says of a door has been overtaken by an answer, or by a pickup point."""
+    case, scan = state.open_case, state.awaiting
+    if case is None or scan is None or scan.carried != NO_FACTS:
         return False
-    return case.is_answered and late.at < case.reported_at and late.carried == NO_FACTS
+    if case.ready_at and scan.at < case.ready_at:
+        return True
+    return case.is_answered and (scan.at < case.reported_at or _was_diverted_on_its_round(state, case))
+
+
+def _was_diverted_on_its_round(state: Shipment, case: Case) -> bool:
+    """It has not gone out since, so a driver who tries the door had not heard."""
+    decision = case.in_force
+    if decision is None or state.standing is None or decision.plan.action not in DIVERSIONS:
+        return False
+    return all(later.status is not Status.OUT_FOR_DELIVERY for later in state.tracking.since(decision.at))
+
+
+def _reasons_that_still_hold(case: Case) -> tuple[str, ...]:
+    """A parcel that has left a pickup point, or its way back, can be sent there again, and that is news."""
+    reasons = [name for name in case.reasons if _LASTS_WHILE.get(name, case.phase) is case.phase]
+    if case.ready_at and case.phase is Phase.AWAITING_PICKUP:
+        reasons.append(AWAITING_PICKUP)
+    return tuple(dict.fromkeys(reasons))
 
 
 def _is_told_of(incident: Closure | None, state: Shipment) -> bool:

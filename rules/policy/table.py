@@ -101,6 +101,8 @@ def _from_rows(rows: list[Applying], facts: Facts, parcel: Snapshot, policy: Pol
     cited = {"T5": damage is not facts.damage, "T6": len(rows) > 1, "L1": looks_for_locker}
     reason = reason_for(lead, facts, policy)
     reported = [policy.reasons[name] for name in (reason, *facts.reasons) if name in policy.reasons]
+    earlier = [policy.reasons[name] for name in parcel.earlier_reasons if name in policy.reasons]
+    is_silenced = any(each.silences_case for each in earlier)
     return Plan(
         situation=lead.situation,
         reason=reason,
@@ -114,7 +116,7 @@ def _from_rows(rows: list[Applying], facts: Facts, parcel: Snapshot, policy: Pol
         unfit=damage is Damage.SEVERE or spoiled,
         effects=lead.effects,
         wording=policy.reasons[reason].wording,
-        tells_customer=all(each.tells_customer for each in reported),
+        tells_customer=all(each.tells_customer for each in reported) and not is_silenced,
     )
 
 
@@ -163,13 +165,21 @@ def _disposition_to_keep(lead: Applying, parcel: Snapshot) -> Disposition | None
     at_the_door = lead.situation in AT_THE_DOOR and not lead.is_own
     if parcel.settled and at_the_door:
         return parcel.standing or PROCEED
-    if parcel.going_back and (at_the_door or is_passing or lead.situation is Situation.REFUSED) and not lead.is_own:
+    if parcel.going_back and _is_nothing_on_the_way_back(lead):
         return parcel.standing or PROCEED
     if parcel.standing is None or parcel.delivered:
         return None
     if parcel.standing.resolution is Resolution.REPLACE:
         return PROCEED if is_passing or lead.situation in DELAYS else None
     return parcel.standing if is_passing else None
+
+
+def _is_nothing_on_the_way_back(lead: Applying) -> bool:
+    """The door, the pickup point or the day that it speaks of is the sender's."""
+    if not lead.is_own:
+        return lead.situation in AT_THE_DOOR | _PASSING | {Situation.REFUSED}
+    is_grave = lead.row.person is Oversight.DECIDES or Effect.ENDS_CASE in lead.effects
+    return lead.row.resolution in _STILL_ARRIVES and not is_grave
 
 
 def _carrying_on(plan: Plan, standing: Disposition, facts: Facts, parcel: Snapshot, policy: Policy) -> Plan:

@@ -154,3 +154,12 @@ def test_a_reason_that_people_keep_overruling_is_a_suggestion_with_its_what_if(
         assert "blocking work orders would go from 20 to 0" in page.text
         keys = yaml.safe_load(page.response.text.partition('<pre class="words code">')[2].partition("</pre>")[0])
         assert policy_with(keys).situations["unknown_damage"].resolution == "REPLACE"
+
+
+def test_a_case_that_a_lesson_settles_is_decided_with_its_customer_in_view(depot):
+    depot.customer(tier="VIP")
+    depot.scan("EXCEPTION", ODD)
+
+    teach(depot, by_text("business_closed"))
+
+    assert depot.state().case.decision.snapshot.tier == "VIP"

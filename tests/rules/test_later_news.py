@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from rules import commands as c
-from rules.cases.preview import Option, preview
+from rules.cases.preview import preview
 from rules.events import Decided
 from rules.policy.plan import Disposition
 from rules.terms import ActionStatus, MessageStatus, ReplyKind, Timer, Verdict
@@ -40,7 +40,8 @@ def test_a_second_replacement_that_a_person_insists_on_is_ordered():
 def test_closing_as_no_exception_needs_a_reason_where_the_delivery_would_break_a_veto(facts, veto):
     parcel = Journey("VIP")
     parcel.report(**facts)
-    assert preview(parcel.state, parcel.context, parcel.policy, Option(Verdict.DISMISSED)).vetoes == (veto,)
+    dismissal = c.RuleOnWorkOrder("S1", "maya", parcel.state.revision, Verdict.DISMISSED)
+    assert preview(parcel.state, parcel.context, parcel.policy, dismissal).vetoes == (veto,)
 
     with pytest.raises(c.RefusedError, match="Give a reason"):
         parcel.rule(Verdict.DISMISSED)
