@@ -1,12 +1,12 @@
 """The `parceldesk` command with faults planted in it. A scan sets one off by its shipment's id."""
 
-from ledger.core import transaction
+from ledger.kinds import shipments
 from parceldesk.cli import main
 from streams.kafka.receiving import Receiver
 
 BREAKS_THE_RULES, FAILS_BEFORE_COMMIT, FAILS_AFTER_COMMIT = "BREAKS-RULES", "FAILS-BEFORE", "FAILS-AFTER"
 
-_decide, _store = transaction.decide, Receiver.store
+_decide, _store = shipments.decide, Receiver.store
 
 
 def decide(state, command, *rest):
@@ -25,5 +25,5 @@ def store(receiver, rows):
 
 
 if __name__ == "__main__":
-    transaction.decide, Receiver.store = decide, store
+    shipments.decide, Receiver.store = decide, store
     main()
