@@ -21,9 +21,7 @@ class Says:
     content: object = ""
     finish_reason: str = "stop"
     refusal: str | None = None
-    usage: object = (
-        True  # True counts characters over 4; or a pair (in, out), a whole dict, or None for none
-    )
+    usage: object = True  # True counts characters over 4; or a pair (in, out), a whole dict, or None for none
 
 
 @dataclass

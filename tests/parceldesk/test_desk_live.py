@@ -60,7 +60,11 @@ def desk(depot, tmp_path, monkeypatch):
     Path("policy.yaml").write_text(json.dumps(policy))
     with ExitStack() as stack:
         twilio, dispatch = stack.enter_context(FakeTwilio()), stack.enter_context(FakeDispatch())
-        ours = {"PARCELDESK_PLAYBOOK": "policy.yaml", "PARCELDESK_DB": "desk.db", "PARCELDESK_SENDS_PER_MINUTE": "60000"}
+        ours = {
+            "PARCELDESK_PLAYBOOK": "policy.yaml",
+            "PARCELDESK_DB": "desk.db",
+            "PARCELDESK_SENDS_PER_MINUTE": "60000",
+        }
         for name, value in (twilio.environment | dispatch.environment | ours).items():
             monkeypatch.setenv(name, value)
         server = stack.enter_context(serving("desk.db", tmp_path / "serve.log"))
