@@ -16,7 +16,7 @@ from ledger.core import jobs
 from ledger.core.database import Database
 from ledger.core.store import wall_clock
 from ledger.projections.comparing import projected_rows
-from ledger.tables.log import Stream, events
+from ledger.tables.log import Stream, events, scans
 from ledger.tables.personal import rejections
 from ledger.tables.projections import actions, cases, messages, shipments
 from rules import events as e
@@ -40,12 +40,15 @@ class Audit:
         counts = ", ".join(f"{made[kind]:,} {name}" for name, kind in kinds.items())
         return f"{counts}; {len(self._published):,} records published, of which {repeats:,} repeats."
 
-    def differences_from_run(self, scans: Path) -> list[str]:
+    def differences_from_run(self, file: Path) -> list[str]:
         """In each shipment's number of scans, status and attempts."""
-        path = scans.with_suffix(".db")
-        self._rig.run("run", scans, "--db", path)
+        path = file.with_suffix(".db")
+        self._rig.run("run", file, "--db", path)
         with closing(Database(str(path))) as rehearsal:
-            differing = standings(rehearsal) ^ standings(self._database)
+            expected = standings(rehearsal)
+        if not expected:
+            return ["`run` stored no scan"]
+        differing = expected ^ standings(self._database)
         return [*map(str, sorted(differing)), *(cause for (cause,) in self._rows(select(rejections.c.cause)))]
 
     def undecided(self) -> list[str]:
@@ -120,11 +123,9 @@ class Audit:
 def standings(database: Database) -> set[tuple[Any, ...]]:
     """Each shipment's id, status, attempts and number of scans."""
     standing = (shipments.c.shipment_id, shipments.c.status, shipments.c.attempts)
-    query = select(*standing, func.count()).join_from(shipments, events, events.c.stream_id == shipments.c.shipment_id)
+    query = select(*standing, func.count()).join_from(shipments, scans, scans.c.shipment_id == shipments.c.shipment_id)
     with database.reading() as connection:
-        return set(
-            map(tuple, connection.execute(query.where(events.c.name == e.ScanRecorded.name).group_by(*standing)))
-        )
+        return set(map(tuple, connection.execute(query.group_by(*standing))))
 
 
 def _is_published(event: e.Event) -> bool:
