@@ -76,6 +76,7 @@ def _words(ledger: Ledger) -> dict[str, Callable[..., Any]]:
         "counted": wording.counted,
         "number": "{:,}".format,
         "money": partial(wording.money, currency=policy.currency_symbol),
+        "language": wording.language_name,
         "cost": wording.cost,
         "subject": wording.subject,
         "segments": segments,

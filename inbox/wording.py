@@ -2,6 +2,8 @@
 
 from datetime import datetime, tzinfo
 
+from babel import Locale
+
 from rules.labels import label
 from rules.terms import DESK
 
@@ -25,6 +27,10 @@ def subject(shipment_id: str) -> str:
 def course(resolution: str | None, holds: bool | None) -> str:
     """A hold's resolution is that of a redelivery."""
     return "Hold at the depot" if holds else label(resolution)
+
+
+def language_name(code: str) -> str:
+    return str(Locale("en").languages.get(code, code))
 
 
 def money(amount: float | None, currency: str) -> str:

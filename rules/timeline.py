@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, date, tzinfo
 from typing import NamedTuple
 
-from playbook.vocabulary import ActionKind, Outcome, Step
+from playbook.vocabulary import ActionKind, Outcome, Status, Step
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.facts import Facts
@@ -182,6 +182,8 @@ def _quote(event: e.Event) -> str | None:
 
 def _headline(event: e.Event, zone: tzinfo) -> str:
     match event:
+        case e.ScanRecorded(status=Status.SCANNED, outcome=Outcome.ROUTINE):
+            return "Scanned"
         case e.ScanRecorded(outcome=Outcome.ROUTINE):
             return f"Scanned: {words(event.status)}"
         case e.ScanRecorded():

@@ -16,6 +16,7 @@ from inbox.wording import counted, course
 from ledger.queries import queue as orders
 from ledger.queries.queue import Listed
 from rules.commands import Assign, Command, RefusedError, RuleOnWorkOrder, Snooze, StaleError
+from rules.incidents.state import is_incident_id
 from rules.policy.escalation import CUSTOMER_ASKED, NEW_ADDRESS
 from rules.terms import Verdict
 
@@ -125,8 +126,8 @@ def _sort_out(visit: Visit, listed: Sequence[Listed], approving: bool) -> tuple[
     for order in listed:
         if obstacle := _obstacle(visit, order):
             misses.append(Miss(order, StaleError(obstacle)))
-        elif approving and not _REQUESTS.isdisjoint(order.triggers.split()):
-            misses.append(Miss(order, RefusedError("The customer has asked for something. Open it to answer them.")))
+        elif approving and (objection := _needs_a_look(order)):
+            misses.append(Miss(order, RefusedError(objection)))
         else:
             free.append(order)
     return free, misses
@@ -140,6 +141,14 @@ def _obstacle(visit: Visit, order: Listed) -> str | None:
     is_asleep = order.snoozed_until and order.snoozed_until > visit.site.ledger.clock()
     if is_asleep and order.snoozed_by != visit.name:
         return f"{order.snoozed_by} has snoozed this work order."
+    return None
+
+
+def _needs_a_look(order: Listed) -> str | None:
+    if not _REQUESTS.isdisjoint(order.triggers.split()):
+        return "The customer has asked for something. Open it to answer them."
+    if order.blocking and is_incident_id(order.shipment_id):
+        return "An incident is decided on its own page."
     return None
 
 

@@ -40,6 +40,9 @@ class Plot(NamedTuple):
 
 
 def plots_of(report: Report) -> list[Plot]:
+    """There are none where all the scans fall in one interval."""
+    if sum(map(any, report.over_time.values())) < 2:
+        return []
     return [_plot(report, measure) for measure in PLOTTED]
 
 

@@ -21,7 +21,6 @@ class Referred(NamedTuple):
 
     seen: int
     blocked: int
-    blocked_and_ended: int
 
 
 class Timing(NamedTuple):
@@ -45,15 +44,13 @@ def scan_outcomes(connection: Connection, scope: Scope) -> Counter[str]:
 
 def referred_cases(connection: Connection, scope: Scope) -> Referred:
     each_case = (
-        select(func.count().filter(_order.blocking).label("blocking"), cases.c.ending)
+        select(func.count().filter(_order.blocking).label("blocking"))
         .join_from(work_orders, cases, cases.c.case_id == _order.case_id)
         .where(scope.on_its_days(cases.c.opened_on), IS_AN_EXCEPTION)
-        .group_by(_order.case_id, cases.c.ending)
+        .group_by(_order.case_id)
         .subquery()
     )
-    blocked = each_case.c.blocking > 0
-    ended = each_case.c.ending.is_not(None)
-    counts = select(func.count(), func.count().filter(blocked), func.count().filter(blocked, ended))
+    counts = select(func.count(), func.count().filter(each_case.c.blocking > 0))
     return Referred(*connection.execute(counts).one())
 
 

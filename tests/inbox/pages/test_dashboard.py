@@ -14,7 +14,7 @@ def test_the_dashboard_counts_a_small_day(any_depot, clock):
     any_depot.scan("DELIVERED")
     text = maya.get("/dashboard").text
     for figure in (
-        "Settled without a person 25% of 4 cases; 2 still open",
+        "Needed no person's decision 50% of 4 cases so far; 2 still open",
         "Recovered 50% of 2 ended cases; 2 still open",
         "Time to a person's ruling 10 min",
         "Overdue now 1 of 1 open work order",
