@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from playbook.vocabulary import ActionKind, Resolution, Veto
+from playbook.vocabulary import ActionKind, Resolution, Situation, Veto
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.cases.carrying_out import carry_out
@@ -10,6 +10,7 @@ from rules.cases.deciding import redirecting_decision
 from rules.cases.effects import is_diverted, request, withdraw
 from rules.cases.instruction_checks import course_asked_for
 from rules.cases.instructions import give_instruction, pass_vetoes
+from rules.cases.moving_on import ON_THE_MOVE
 from rules.cases.phases import Phase
 from rules.cases.telling import Voice
 from rules.cases.update import CaseUpdate
@@ -62,8 +63,17 @@ def _approve(update: CaseUpdate, order: WorkOrder, ruling: RuleOnWorkOrder) -> N
         raise RefusedError("A blocking work order needs a decision: approve, override or dismiss it.")
     elif update.state.awaiting:
         raise StaleError("A newer exception is still being decided, so the recommendation may change.")
+    elif _has_turned_up(update) and not ruling.reason.strip():
+        raise RefusedError("The parcel has been scanned since it was reported lost. Give a reason to replace it.")
     else:
         _set_disposition(update, ruling, case.decision.plan.disposition)
+
+
+def _has_turned_up(update: CaseUpdate) -> bool:
+    case = update.state.open_case
+    if case is None or case.decision is None or case.decision.plan.situation is not Situation.LOST:
+        return False
+    return any(later.status in ON_THE_MOVE for later in update.state.tracking.since(case.reported_at))
 
 
 def _override(update: CaseUpdate, ruling: RuleOnWorkOrder) -> None:

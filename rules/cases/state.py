@@ -183,4 +183,6 @@ class Shipment(NamedTuple):
             return False
         if case is None:
             return progress.status is not None
+        if Timer.PROMISED_DAY in self.timers and self.trip:
+            return False  # it waits for its day, which may be weeks off
         return case.ending is not Ending.REPLACED and case.write_off is not WriteOff.CANCELLED

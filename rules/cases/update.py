@@ -86,7 +86,7 @@ def snapshot_of(state: Shipment, context: Context, at: datetime) -> Snapshot:
         hold_expired=state.phase is Phase.HOLD_EXPIRED,
         blocked=state.blocked,
         going_back=progress.returning and not progress.ended,
-        earlier_reasons=_reasons_that_still_hold(case) if case else (),
+        earlier_reasons=_reasons_that_still_hold(case, parcel.pickup_by) if case else (),
         knows_access=_knows_access(state, context),
         carrier=parcel.carrier,
         merchant_id=parcel.merchant_id,
@@ -117,11 +117,13 @@ def _was_diverted_on_its_round(state: Shipment, case: Case) -> bool:
     return all(later.status is not Status.OUT_FOR_DELIVERY for later in state.tracking.since(decision.at))
 
 
-def _reasons_that_still_hold(case: Case) -> tuple[str, ...]:
+def _reasons_that_still_hold(case: Case, pickup_by: date | None) -> tuple[str, ...]:
     """A parcel that has left a pickup point, or its way back, can be sent there again, and that is news."""
     reasons = [name for name in case.reasons if _LASTS_WHILE.get(name, case.phase) is case.phase]
     if case.ready_at and case.phase is Phase.AWAITING_PICKUP:
         reasons.append(AWAITING_PICKUP)
+    elif case.in_force and case.in_force.snapshot.pickup_by != pickup_by:  # so is a new last day
+        reasons = [name for name in reasons if name != AWAITING_PICKUP]
     return tuple(dict.fromkeys(reasons))
 
 

@@ -183,3 +183,25 @@ def test_a_person_decides_when_an_exception_shows_a_replaced_parcel(written_off,
 def test_an_attempt_calls_off_a_replacement_that_dispatch_has_not_had():
     story = Story().then("LOST", "lost").approved().then("ATTEMPTED", "nobody_home")
     assert (story.state.replacement, story.actions[-1], story.triggers) == (None, "redeliver", [])
+
+
+def test_replacing_a_lost_parcel_that_has_moved_since_needs_a_reason():
+    story = Story().then("LOST", "lost").then("OUT_FOR_DELIVERY", hours=20)
+    with pytest.raises(c.RefusedError, match="scanned since"):
+        story.approved()
+    story.rule(Verdict.APPROVED, reason="That scan was of an empty box")
+    assert story.actions == ["replace"]
+
+
+def test_a_parcel_that_waits_out_an_incident_has_not_stalled():
+    story = Story()
+    story.incident = Closure(incident_id="inc_1", reason="weather", until=date(2026, 3, 20))
+    story.then("DELAYED", "weather").told().later(days=10).do(c.FireTimer("S1", Timer.STALL))
+    assert story.triggers == []
+
+
+def test_a_new_last_day_at_a_pickup_point_is_told_and_watched():
+    story = Story().then("EXCEPTION", "awaiting_pickup", pickup_by=FRIDAY).told()
+    story.then("EXCEPTION", "awaiting_pickup", hours=24, pickup_by=date(2026, 3, 12))
+    assert "by Thu Mar 12" in story.texts[-1]
+    assert story.state.timers[Timer.PICKUP_POINT].date() == date(2026, 3, 13)
