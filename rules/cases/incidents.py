@@ -1,6 +1,6 @@
 """Bring one parcel into line with an incident that was declared, moved or ended."""
 
-from playbook.vocabulary import DELAYS, Package
+from playbook.vocabulary import DELAYS, Package, Status
 from rules import events as e
 from rules.advice import DecidedBy
 from rules.cases.carrying_out import carry_out
@@ -49,6 +49,8 @@ def is_touched(state: Shipment, incident: Closure) -> bool:
 
 
 def _is_promised_inside(state: Shipment, incident: Closure) -> bool:
+    if state.trip is None and state.tracking.progress.status is Status.READY_FOR_PICKUP:
+        return False  # it has arrived, and waits for the customer
     day = (state.trip and state.trip.by) or state.parcel.promised_by
     return Timer.PROMISED_DAY in state.timers and day is not None and day <= incident.until
 

@@ -18,6 +18,7 @@ from rules.policy.escalation import CANNOT_BE_LEFT, CUSTOMER_ASKED, NEW_ADDRESS
 from rules.policy.lockers import consider_lockers
 from rules.policy.plan import HOLD, REDELIVER, Disposition, Referral
 from rules.policy.vetoes import may_be_left
+from rules.timeline import day_in_words
 
 FURTHEST_DAY = timedelta(days=365)
 LARGEST_CREDIT = 1_000_000
@@ -170,13 +171,13 @@ def _is_a_replacement_elsewhere(instruction: Instruction) -> bool:
 def _check_day(update: CaseUpdate, day: date) -> None:
     incident = update.context.incident
     if day < update.today:
-        raise InstructionError("past_day", f"{day:%a %d %b %Y} is in the past.")
+        raise InstructionError("past_day", f"{day_in_words(day)}, {day.year}, is in the past.")
     if day > update.today + FURTHEST_DAY:
         raise InstructionError("far_day", f"A day can be {FURTHEST_DAY.days} days ahead at most.")
     if not is_business_day(update.policy.calendar, day):
-        raise InstructionError("not_worked", f"{day:%a %d %b} is not a working day.")
+        raise InstructionError("not_worked", f"{day_in_words(day)} is not a working day.")
     if incident and day <= incident.until:
-        raise InstructionError("incident", f"An incident stops deliveries there until {incident.until:%a %d %b}.")
+        raise InstructionError("incident", f"An incident stops deliveries there until {day_in_words(incident.until)}.")
 
 
 def _check_locker(update: CaseUpdate, locker_id: str | None) -> None:

@@ -27,6 +27,7 @@ from rules.messages.script import (
 )
 from rules.policy.plan import Plan, Snapshot
 from rules.terms import MessageStatus
+from rules.timeline import day_in_words
 
 _NOTHING_PLANNED = Plan(situation=Situation.DELAY, resolution=Resolution.PROCEED, priority=Priority.P3)
 
@@ -139,8 +140,8 @@ def _in_own_words(update: CaseUpdate, words: str, plan: Plan, script: Script) ->
         raise RefusedError(f"That message is longer than {policy.messages.max_segments} SMS segments.")
     named = named_day(words, update.today)
     if named and named != plan.by and plan.resolution in (Resolution.RESCHEDULE, Resolution.PROCEED):
-        told = f"{plan.by:%a %d %b}" if plan.by else "no day"
-        raise RefusedError(f"The message names {named:%a %d %b}, but dispatch has {told}. Give that day too.")
+        told = day_in_words(plan.by) if plan.by else "no day"
+        raise RefusedError(f"The message names {day_in_words(named)}, but dispatch has {told}. Give that day too.")
     return letter
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from rules import commands as c
 from rules.events import ActionRequested, MessageDrafted
+from rules.inputs import ShipmentDetails
 from rules.instructions import Directions, Instruction, Source
 from rules.policy.plan import Closure
 from rules.terms import ActionStatus, MessageStatus, Timer, Verdict
@@ -205,3 +206,12 @@ def test_a_new_last_day_at_a_pickup_point_is_told_and_watched():
     story.then("EXCEPTION", "awaiting_pickup", hours=24, pickup_by=date(2026, 3, 12))
     assert "by Thu Mar 12" in story.texts[-1]
     assert story.state.timers[Timer.PICKUP_POINT].date() == date(2026, 3, 13)
+
+
+@pytest.mark.parametrize(("status", "actions"), [("IN_TRANSIT", ["redeliver"]), ("READY_FOR_PICKUP", [])])
+def test_an_incident_moves_the_lists_promise_unless_the_parcel_is_ready_to_collect(status, actions):
+    story = Story()
+    story.do(c.DescribeParcel("S1", ShipmentDetails(shipment_id="S1", promised_by=FRIDAY)))
+    story.then(status).incident = Closure(incident_id="inc_1", reason="weather", until=FRIDAY)
+    story.do(c.FollowIncident("S1"))
+    assert story.actions == actions

@@ -155,7 +155,7 @@ def test_a_delivered_parcel_takes_no_day(loop):
 
 def test_a_message_cannot_name_a_day_that_dispatch_is_not_told(loop, twilio):
     loop.missed()
-    with pytest.raises(RefusedError, match="names Fri 06 Mar, but dispatch has Wed 04 Mar"):
+    with pytest.raises(RefusedError, match="names Fri Mar 6, but dispatch has Wed Mar 4"):
         ask(loop, message="We will deliver it on Friday.")
     ask(loop, message="We will deliver it on Friday.", day=FRIDAY)
     assert "We will deliver it on Friday." in twilio.bodies[-1]
