@@ -60,7 +60,7 @@ _LABELS = {
     "deceased": "Recipient has died",
     "returning": "On its way back",
     "requested_day": "Later day requested",
-    "unexplained": "Unexplained exception",
+    "unexplained": "No reason given",
     "job_failed": "A job keeps failing",
 }
 _CODES = re.compile(rf"\b(?:RESCHEDULE, (HOLD_AT_DEPOT)|({'|'.join([*Resolution, *Step])}))\b")

@@ -180,14 +180,20 @@ def _quote(event: e.Event) -> str | None:
     return next(filter(None, quotes), None)
 
 
+def _scanned(status: Status) -> str:
+    return "Scanned" if status is Status.SCANNED else f"Scanned: {words(status)}"
+
+
 def _headline(event: e.Event, zone: tzinfo) -> str:
     match event:
         case e.ScanRecorded(status=Status.SCANNED, outcome=Outcome.ROUTINE):
             return "Scanned"
         case e.ScanRecorded(outcome=Outcome.ROUTINE):
-            return f"Scanned: {words(event.status)}"
+            return _scanned(event.status)
+        case e.ScanRecorded(status=Status.EXCEPTION, outcome=Outcome.EXCEPTION):
+            return _scanned(event.status)
         case e.ScanRecorded():
-            return f"Scanned: {words(event.status)} ({event.outcome})"
+            return f"{_scanned(event.status)} ({event.outcome})"
         case e.CaseOpened():
             return f"Case opened; the customer had {event.history} before it"
         case e.CaseClosed():

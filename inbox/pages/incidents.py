@@ -18,6 +18,7 @@ from rules.incidents.commands import EndIncident, SetLastDay
 from rules.incidents.decide import check_incident, delay_reasons
 from rules.incidents.scope import Scope, scope_of
 from rules.terms import Stage
+from rules.timeline import day_in_words
 
 PAGE_SIZE = 100
 
@@ -76,7 +77,8 @@ def last_day(visit: Operator, id: Field, until: Field = "", previewed: Field = "
     except RefusedError as error:
         status = HTTPStatus.CONFLICT if isinstance(error, StaleError) else HTTPStatus.UNPROCESSABLE_ENTITY
         return _show(visit, listed, status, problem=f"{error} Nothing was changed.")
-    return visit.go_to(incident_url(id), f"The incident stands until {day:%a %d %b}. Its parcels are being updated.")
+    news = f"The incident stands until {day_in_words(day)}. Its parcels are being updated."
+    return visit.go_to(incident_url(id), news)
 
 
 @router.post("/incident/end")
@@ -105,6 +107,11 @@ def _day(typed: str) -> date:
         return date.fromisoformat(typed.strip())
     except ValueError:
         raise RefusedError("Give the last day as a date, as in 2026-03-06.") from None
+
+
+def _day_to_offer(listed: Listed, today: date) -> date:
+    """A proposal may have waited past the day that it came with."""
+    return max(listed.until, today) if listed.stage is Stage.PROPOSED else listed.until
 
 
 def _find(visit: Visit, incident_id: str) -> Listed:
@@ -138,7 +145,7 @@ def _show(
         status,
         address=incident_url(listed.incident_id, page),
         incident=listed,
-        until=until or listed.until,
+        until=until or _day_to_offer(listed, managing.today(ledger)),
         is_previewed=until is not None or listed.stage is Stage.PROPOSED,
         impact=impact_of(parcels),
         held=sum(each.held and each.perishable for each in parcels),

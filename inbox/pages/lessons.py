@@ -109,8 +109,12 @@ def _save(visit: Visit, lesson: Lesson, apply: bool) -> str:
 
 
 def _stands(effect: Effect) -> str:
-    cases, rows = counted(effect.cases, "waiting case"), counted(effect.rows, "row")
-    return f"The lesson stands. It settled {cases} and let in {rows}."
+    news = ["The lesson stands."]
+    if effect.cases:
+        news.append(f"It settled {counted(effect.cases, 'waiting case')}.")
+    if effect.rows:
+        news.append(f"It let in {counted(effect.rows, 'rejected row')}.")
+    return " ".join(news)
 
 
 def _unread(visit: Visit, form: TeachingForm) -> Unread:

@@ -15,7 +15,7 @@ from rules.policy.plan import Closure
 from rules.terms import Stage
 
 _incident = incidents.c
-_ENDED = ("DELIVERED", "COLLECTED", "RETURNED")
+_NEEDS_NO_TRIP = ("DELIVERED", "READY_FOR_PICKUP", "COLLECTED", "RETURNING", "RETURNED")
 
 
 class Listed(NamedTuple):
@@ -108,7 +108,7 @@ def _with_a_case(connection: Connection, scope: Scope) -> Iterator[Touched]:
 
 def _promised_by_the_list(connection: Connection, scope: Scope, until: date, today: date) -> Iterator[Touched]:
     shipment = shipments.c
-    is_under_way = shipment.status.is_(None) | shipment.status.not_in(_ENDED)
+    is_under_way = shipment.status.is_(None) | shipment.status.not_in(_NEEDS_NO_TRIP)
     query = select(shipments).where(shipment.promised_by.between(today.isoformat(), until.isoformat()), is_under_way)
     depots = _depots_by_area(connection)
     for row in connection.execute(query):

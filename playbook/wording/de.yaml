@@ -121,7 +121,7 @@ page:
   with_a_person: Unser Team kümmert sich darum und meldet sich.
   returning: Es geht zurück an den Absender.
   replaced: Wir veranlassen Ersatz.
-  delivered: Es wurde zugestellt.
+  delivered: Es ist als zugestellt vermerkt.
   returned: Es ist an den Absender zurückgegangen.
   cancelled: Der Absender hat diese Lieferung storniert.
   saved: Danke. Wir haben Ihre Antwort erhalten.

@@ -204,7 +204,7 @@ page:
   with_a_person: One of our team is looking into it, and will be in touch.
   returning: It is going back to the sender.
   replaced: We are arranging a replacement.
-  delivered: It has been delivered.
+  delivered: It is recorded as delivered.
   returned: It has gone back to the sender.
   cancelled: The sender has cancelled this delivery.
   # What they chose.

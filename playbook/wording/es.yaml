@@ -10,7 +10,7 @@ happened:
   address: Lo sentimos, no encontramos la dirección del paquete {parcel}.
   unit: Lo sentimos, falta el número de vivienda del paquete {parcel}.
   scuffed: Lo sentimos, el embalaje del paquete {parcel} tiene daños leves.
-  damaged: Lo sentimos mucho, el paquete {parcel} se dañó en el camino.
+  damaged: Lo sentimos mucho, el paquete {parcel} ha sufrido daños.
   refused: El paquete {parcel} fue rechazado en la puerta. Disculpe las molestias.
   delayed: Lo sentimos, el paquete {parcel} lleva retraso.
   spoiled: Lo sentimos, no pudimos entregar fresco el paquete {parcel}.
@@ -121,7 +121,7 @@ page:
   with_a_person: Nuestro equipo lo está revisando y le contactará.
   returning: Va de vuelta al remitente.
   replaced: Estamos preparando un reemplazo.
-  delivered: Ha sido entregado.
+  delivered: Consta como entregado.
   returned: Ha vuelto al remitente.
   cancelled: El remitente ha cancelado esta entrega.
   saved: Gracias. Hemos recibido su respuesta.

@@ -119,7 +119,7 @@ page:
   with_a_person: Notre équipe s'en occupe et vous recontactera.
   returning: Il retourne à l'expéditeur.
   replaced: Nous préparons un remplacement.
-  delivered: Il a été livré.
+  delivered: Il est enregistré comme livré.
   returned: Il a été renvoyé à l'expéditeur.
   cancelled: L'expéditeur a annulé cette livraison.
   saved: Merci. Nous avons bien votre réponse.

@@ -12,6 +12,7 @@ from rules.cases.update import CaseUpdate
 from rules.cases.work_orders import close_order
 from rules.commands import GiveReason, RefusedError, StaleError
 from rules.facts import combined
+from rules.labels import label
 from rules.lessons.stream import check_reason
 from rules.policy.escalation import DISAGREEMENT, DOUBT
 from rules.policy.table import plan_for
@@ -57,5 +58,5 @@ def give_reason(update: CaseUpdate, command: GiveReason) -> None:
     update.record(
         e.ReasonGiven(at=update.at, reason=command.reason, by=command.by, scan_version=exception.scan_version)
     )
-    close_order(update, Verdict.OVERRIDDEN, command.by, plan.resolution, f"The reason was {command.reason}.")
+    close_order(update, Verdict.OVERRIDDEN, command.by, plan.resolution, f"The reason: {label(command.reason)}.")
     carry_out(update, decision_on(update, plan, facts, parcel, DecidedBy.PERSON), Voice())

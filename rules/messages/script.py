@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playbook.reasons import Effect
 from playbook.schema import Policy
-from playbook.vocabulary import DELAYS, Channel, Resolution, Situation, Step, Tone
+from playbook.vocabulary import AT_THE_DOOR, DELAYS, Channel, Resolution, Situation, Step, Tone
 from playbook.wording.phrasebook import ENGLISH, phrasebook_for
 from rules.facts import AddressProblem, Facts
 from rules.inputs import Customer
@@ -198,4 +198,5 @@ def _promise(plan: Plan, facts: Facts) -> Promise | None:
         return Promise.NO_ESTIMATE
     if Effect.ASKED_FOR in plan.effects:
         return Promise.CONFIRMED
-    return Promise.ESTIMATE if plan.situation in DELAYS else Promise.REDELIVER
+    was_at_the_door = facts.attempted or plan.situation in AT_THE_DOOR
+    return Promise.REDELIVER if was_at_the_door and plan.situation not in DELAYS else Promise.ESTIMATE

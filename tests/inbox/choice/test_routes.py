@@ -166,7 +166,7 @@ def test_after_a_delivery_it_can_be_disputed_and_nothing_else_chosen(loop, link,
     loop.wait(hours=1)
     loop.tell("DELIVERED")
     page = loop.web.get(path)
-    assert ("It has been delivered" in page.text, choices_on(page)) == (True, ["not_received:S1"])
+    assert ("It is recorded as delivered" in page.text, choices_on(page)) == (True, ["not_received:S1"])
     assert loop.web.post(path, data={"choice": "locker"}).status_code == 409
     assert "One of our team" in loop.web.post(path, data={"choice": "not_received:S1"}).text
     assert loop.state().open_case.facts.reasons == ("not_received",)

@@ -186,3 +186,19 @@ def test_the_command_declares_and_applies_it_with_no_worker_running(tmp_path):
     assert parceldesk("export", "--db", "desk.db").stdout.count('"N1"') == 25
     refused = parceldesk("incident", "declare", "--until", until, "--db", "desk.db")
     assert (refused.returncode, refused.stderr) == (2, "An incident needs zips, a depot or a carrier.\n")
+
+
+@pytest.mark.parametrize("status", ["READY_FOR_PICKUP", "RETURNING"])
+def test_a_parcel_that_needs_no_trip_is_left_alone_whatever_the_list_promised(loop, dispatch, twilio, status):
+    loop.describe(promised_by="2026-03-04")
+    loop.tell(status)
+    declare(loop)
+    assert (dispatch.actions, twilio.bodies) == ([], [])
+
+
+def test_a_proposal_that_waited_past_its_day_is_confirmed_as_it_is_shown(loop):
+    storm(loop, 20)
+    loop.clock.advance(days=7)
+    maya = at_the_desk(loop)
+    maya.submit(maya.get("/incident", id=incidents(loop)[0].incident_id), "/incident/last-day")
+    assert (incidents(loop)[0].stage, incidents(loop)[0].until) == ("declared", date(2026, 3, 10))
