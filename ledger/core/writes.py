@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cache
 from operator import itemgetter
+from typing import Any
 
 from sqlalchemy import Connection, Table
 
@@ -66,5 +67,5 @@ def _midnight(day: date, zone: tzinfo) -> datetime:
 
 
 @cache
-def _key_of(table: Table) -> Callable[[Row], object]:
+def _key_of(table: Table) -> Callable[[Row], Any]:
     return itemgetter(*(column.name for column in table.primary_key))
