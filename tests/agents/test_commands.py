@@ -52,7 +52,7 @@ def test_run_decides_with_the_models_and_explain_shows_each_step(server, run):
     assert "[cheap, prompt " in told
     assert "640+52 tokens, cost 0.000000" in told
     assert "It is [bold]wet\ufffd[2J through." in told
-    assert 'Step critic: accept (resolution="REPLACE", clause="R12") [strong, prompt ' in told
+    assert 'Step critic: accept (resolution="REPLACE", clauses=["R12"]) [strong, prompt ' in told
     assert parceldesk("rebuild", "--db", "desk.db").returncode == 0
     assert len(server.requests) == 4
 
