@@ -16,6 +16,7 @@ from playbook.documents.wording import words
 _NARROWS = words("vip|premium|standard|perishable|fragile|p[1-4]|locker|depot|email|first|second|third|fourth")
 _CONDITION = words("if|when|where|once|after")
 _SAYS_LITTLE = stems("driver customer staff need require attempt delivery delivered")
+_ONLY_DEFINES = words("(?:it|that|this) is no")  # "it is no attempt" forbids nothing
 _MOST_COMPARED = 400
 
 
@@ -116,6 +117,8 @@ def _bans(sentence: Sentence) -> Iterator[tuple[str, set[str]]]:
     if EXCEPTS.search(sentence.plain):
         return
     for statement in sentence.statements:
+        if _ONLY_DEFINES.search(statement):
+            continue
         if (negation := NEGATION.search(statement)) and (act := stems_in_order(statement[negation.end() :])):
             yield act[0], stems(statement) - {"driver", "custom", "staff"}
 
