@@ -104,7 +104,7 @@ def test_models_are_turned_on(depot, monkeypatch):
 
         assert follow(block("agents.md", "parceldesk doctor"))[1] == []
 
-        assert len(server.asked("probe")) == 2
+        assert len(server.asked("probe")) == 4  # of its schema and its cap, for each of the two models
 
 
 def test_a_user_is_added_and_the_api_is_used():
