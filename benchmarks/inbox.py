@@ -153,7 +153,7 @@ def _make_a_share(runtime: Runtime, scan_count: int, open_orders: int) -> None:
 def _with_its_ids(row: feed.Row) -> feed.Row:
     """A driver works for one carrier from one depot, and carries every merchant's parcels."""
     number, carrier = int(row["shipment_id"], 16), row["carrier"]
-    driver = f"{carrier} {number // _MERCHANTS % 2}"
+    driver = f"driver of {carrier} {number // _MERCHANTS % 2}"
     return row | {"merchant_id": f"M{number % _MERCHANTS}", "depot_id": carrier[0], "driver_id": driver}
 
 
@@ -170,7 +170,10 @@ def _renamed(table: Table, prefix: ColumnElement[str]) -> dict[str, ColumnElemen
     """Ids gain the prefix, in JSON too, so that the copy's log and projections agree."""
 
     def value(column: Column[Any]) -> ColumnElement[Any]:
-        if column.name in ("data", "profile", "parcel"):
+        if column.name == "parcel":  # an array that starts with the customer
+            with_customer = func.replace(column, '["', literal('["') + prefix)
+            return func.replace(with_customer, '"driver', literal('"') + prefix + "driver")
+        if column.name in ("data", "profile"):
             prefixed = func.replace(column, '_id":"', literal('_id":"') + prefix)
             for name in _SHARED_IDS:
                 prefixed = func.replace(prefixed, literal(f'{name}":"') + prefix, f'{name}":"')

@@ -41,6 +41,20 @@ def batches_of(rows: Sequence[RecordScan | Rejection], in_a_case: set[str]) -> I
     yield from _up_to_each_decision(rows, others)
 
 
+def in_their_order(batches: Iterable[dict[int, Row]]) -> Iterator[list[Row]]:
+    """Results by their places in a stretch, each given out as soon as all before it have been."""
+    held: dict[int, Row] = {}
+    place = 0
+    for batch in batches:
+        held |= batch
+        ready = []
+        while place in held:
+            ready.append(held.pop(place))
+            place += 1
+        if ready:
+            yield ready
+
+
 def _up_to_each_decision(rows: Sequence[RecordScan | Rejection], places: list[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     waiting: set[str] = set()

@@ -22,7 +22,7 @@ from ledger.queries.cases import shipments_in_a_case
 from ledger.queries.decisions import StoredDecision, decisions_by_id
 from ledger.queries.records import Record, decision_record, record_of
 from parceldesk.backlog import loading
-from parceldesk.file_batches import MOST_EXCEPTIONS, batches_of, stretches_of
+from parceldesk.file_batches import MOST_EXCEPTIONS, batches_of, in_their_order, stretches_of
 from parceldesk.jobs.lanes import LEASE, Done, Result, attempt, settle
 from parceldesk.leases import renewing
 from parceldesk.wiring import Runtime
@@ -104,7 +104,7 @@ def run_file(
     feed: Feed | None = None,
     notes: Counter[str] | None = None,
 ) -> Iterator[list[Finished]]:
-    """Yields each stretch of rows once it is committed and decided. `notes` gains what was assumed or left out."""
+    """Yields rows in time order, once they are committed and decided. `notes` gains what was assumed or left out."""
     done, began_at = 0, None
     is_live = runtime.mode is Mode.LIVE
     feed = replace(feed or Feed(), takes_tests=not is_live)
@@ -120,13 +120,11 @@ def run_file(
         with runtime.ledger.reading() as connection:
             in_a_case = shipments_in_a_case(connection)
         for stretch in stretches_of(rows, BATCH_ROWS if is_live else REHEARSED_ROWS):
-            finished: dict[int, Finished] = {}
-            for batch in _take_stretch(runtime, path, stretch, in_a_case):
-                finished.update(batch)
-                progress(done + len(finished), rows.total)
-            done += len(stretch)
             began_at = began_at or next((row.at for _, row in stretch if isinstance(row, Scan)), None)
-            yield [finished[place] for place in range(len(stretch))]
+            for batch in in_their_order(_take_stretch(runtime, path, stretch, in_a_case)):
+                done += len(batch)
+                progress(done, rows.total)
+                yield batch
         if began_at:
             watch(runtime.ledger, began_at)
 

@@ -53,7 +53,9 @@ def test_last_weeks_file_returns_no_parcel_and_tells_no_one_of_a_case_that_it_se
     any_loop.wait(days=3)
     posted = {post["data"]["shipment_id"]: post["data"]["action"] for post in dispatch.posts}
     assert (posted, len(dispatch.posts)) == ({"OPEN": "hold", "FRESH": "redeliver"}, 2)
-    assert (["FRESH" in body for body in twilio.bodies], smtp.emails) == ([True], [])
+    # Its second text owns up to the day that passed with no visit.
+    assert (["FRESH" in body for body in twilio.bodies], smtp.emails) == ([True, True], [])
+    assert "promise_missed" in any_loop.triggers("FRESH")
     assert any_loop.triggers("HELD") == any_loop.triggers("REFUSED") == []
     assert sorted(any_loop.triggers("OPEN")) == ["customer_unreachable", "stalled"]
 

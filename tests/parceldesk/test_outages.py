@@ -49,7 +49,7 @@ def impatient(db_url):
 def locked(depot):
     with depot.ledger.database.writing() as connection:
         if not depot.ledger.database.is_sqlite:
-            connection.exec_driver_sql("LOCK TABLE events IN EXCLUSIVE MODE")
+            connection.exec_driver_sql("LOCK TABLE events, scans IN EXCLUSIVE MODE")
         yield
 
 
@@ -129,13 +129,13 @@ def test_a_postgresql_that_cannot_commit_acknowledges_nothing(postgres_url, open
     with depot.ledger.database.writing() as connection:  # a trigger raises the server's own error, at the last moment
         connection.exec_driver_sql(
             f"CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE {condition}; END'; "
-            "CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON events INITIALLY DEFERRED "
+            "CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON scans INITIALLY DEFERRED "
             "FOR EACH ROW EXECUTE FUNCTION fail()"
         )
     api = client_for(depot)
     assert (api.post("/scans", json=scan(1)).status_code, stored(postgres_url)) == (503, set())
     assert mend in caplog.text
     with depot.ledger.database.writing() as connection:
-        connection.exec_driver_sql("DROP TRIGGER fail ON events")
+        connection.exec_driver_sql("DROP TRIGGER fail ON scans")
     assert api.post("/scans", json=scan(1)).json()["results"][0]["outcome"] == "routine"
     depot.ledger.database.close()

@@ -27,7 +27,7 @@ from scripts.write_schemas import FOLDER as SCHEMAS
 from tests.services import administer, empty_database
 
 SAMPLE = Path(parceldesk.__file__).with_name("sample")
-OUTGOING = ("decisions", "work-orders", "actions", "rejected")
+OUTGOING = ("decisions", "work-orders", "actions", "rejected", "incidents")
 DECIDED = ("priority", "resolution", "steps", "locker_id", "escalated", "triggers", "work_order", "clauses")
 
 
@@ -249,6 +249,9 @@ def test_records_fit_their_schemas_and_come_keyed_by_shipment_in_order(stack):
     for hours_ago, status in ((60, "ATTEMPTED"), (36, "ATTEMPTED"), (12, "LOST"), (1, "DELIVERED")):
         stack.consume("scans", [*(scan(f"ORDER-{number}", status, hours_ago) for number in range(5)), b"?"])
         stack.settle()
+    tomorrow = datetime.now(UTC).date() + timedelta(days=1)
+    stack.rig.run("incident", "declare", "--zips", "00501", "--until", tomorrow)
+    stack.settle("publish_incident")
     schemas = {path.stem: Draft202012Validator(json.loads(path.read_text())) for path in SCHEMAS.iterdir()}
     firsts, sequences = {}, defaultdict(list)
     for topic in OUTGOING:
@@ -256,7 +259,9 @@ def test_records_fit_their_schemas_and_come_keyed_by_shipment_in_order(stack):
             record = json.loads(message.value())
             schemas[record["type"]].validate(record)
             assert message.headers() == [("content-type", b"application/cloudevents+json")]
-            assert message.key().decode() == (record["data"]["shipment_id"] or record["id"])
+            data = record["data"]
+            key = f"desk:incident:{data['incident_id']}" if topic == "incidents" else data["shipment_id"]
+            assert message.key().decode() == (key or record["id"])
             if record["id"] not in firsts:
                 sequences[topic, record["subject"]].append(record["sequence"])
             assert firsts.setdefault(record["id"], record) == record
