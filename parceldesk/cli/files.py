@@ -1,5 +1,6 @@
 """Commands that take files in: `demo`, `run` and `import`."""
 
+import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -63,6 +64,7 @@ def run(
 
     settings = load_settings(db=db, playbook=playbook, date_order=date_order and date_order.value)
     source = FeedSettings.load().feed(feed, carrier)
+    gc.set_threshold(1_000_000)  # more than a batch keeps alive, so that only real garbage starts a collection
     raise typer.Exit(run_and_show(settings, events, customers, lockers, output, live, source, depots, shipments))
 
 

@@ -7,9 +7,9 @@ from typing import IO, Any
 
 Item = tuple[Any, ...]
 
-RUN_ROWS = 50_000
+RUN_ROWS = 20_000
 _RUN_CHARS = 16_000_000  # so that long notes and rejections make shorter runs
-_BLOCKS_IN_A_RUN = 250
+_BLOCKS_IN_A_RUN = 200
 
 
 class DiskSort:
