@@ -19,7 +19,7 @@ demo: .venv/.runtime ## Decide a bundled day of scans
 	$(BIN)/parceldesk demo $(ARGS)
 
 test: .venv/.dev ## Run the tests, naming any skipped for want of PostgreSQL, Java or Chromium
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev ## Check style, types and import rules
 	$(BIN)/ruff check .
@@ -32,7 +32,7 @@ stack: .venv/.runtime ## Run Kafka, PostgreSQL, a consumer and a worker until Ct
 	$(BIN)/python -m scripts.stack
 
 coverage: .venv/.dev ## Run the tests, and list the lines of source that none reaches
-	$(BIN)/pytest -n 2 --dist loadfile --cov --cov-report term-missing:skip-covered $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --cov --cov-report term-missing:skip-covered $(ARGS)
 
 chaos: .venv/.dev ## Simulate many desks, kill processes and servers under load, and check that nothing was lost
 	SIMULATED_DESKS=150 $(BIN)/pytest -q tests/ledger/test_simulation.py

@@ -24,7 +24,7 @@ _SUSPICIOUS = 0.5  # a routine scan is raised from this chance that its note rep
 _SURELY_AN_ORDER = 0.95
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=8_192)
 def likely_reasons(status: Status, note: str) -> tuple[Answer, ...]:
     """Never empty. The first answer is the one to act on, and its rivals follow, likeliest first."""
     return read_with(shipped(), status, note)
@@ -61,7 +61,7 @@ def _read_exception(model: Model, status: Status, words: Words) -> Chances:
     return with_hint_of_danger(chances)
 
 
-@lru_cache(maxsize=32_768)
+@lru_cache(maxsize=8_192)
 def _read_routine(model: Model, status: Status, words: Words) -> tuple[Answer, ...]:
     clues = clues_from(status, words)
     can_be_raised = model.on_any_scan - {"misdelivered"}
