@@ -224,7 +224,9 @@ def _sqlite_engine(url: URL, wait_seconds: float, as_found: bool) -> Engine:
             "Use a newer Python, or PostgreSQL."
         )
     options = {"timeout": wait_seconds, "isolation_level": None}
-    engine = create_engine(url, connect_args=options, hide_parameters=True, pool_size=8, max_overflow=64)
+    # The connection used last has the warmest cache.
+    pool = {"pool_size": 8, "max_overflow": 64, "pool_use_lifo": True}
+    engine = create_engine(url, connect_args=options, hide_parameters=True, **pool)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
