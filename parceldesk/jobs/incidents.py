@@ -15,7 +15,7 @@ from rules.cases.react import Job, JobKind
 from rules.commands import FollowIncident
 from rules.incidents.state import STREAM_PREFIX
 
-BATCH = 40
+BATCH = 25
 # A batch takes about a tenth of this, so scans and urgent work keep most of the time.
 REST_SECONDS = 0.6
 _SCANS_ARE_FLOWING = timedelta(seconds=5)
