@@ -122,3 +122,33 @@ def test_a_storm_is_one_work_order_and_once_declared_every_day_promised_is_past_
     eventually(lambda: sum(day in message["body"] for message in list(desk.twilio.messages)) == count, 180)
     assert max(Counter(message["to"] for message in desk.twilio.messages).values()) <= 2
     assert desk.open_orders() == []
+
+
+def test_each_of_staffs_instructions_reaches_dispatch_and_the_customer_is_told_the_same(desk):
+    day = datetime.now(ZoneInfo(zone_where_it_is(12))).date() + timedelta(days=3)
+    asked = [
+        ({"day": day.isoformat()}, "redeliver", f"{day:%a %b} {day.day}"),
+        ({"address": "7 New Street"}, "redeliver", "7 New Street"),
+        ({"safe_place": "the porch"}, "redeliver", "the porch"),
+        ({"neighbour": "number 16"}, "redeliver", "number 16"),
+        ({"locker": True}, "reroute", "5 Market Square"),
+        ({"collect": True}, "hold", "depot"),
+        ({"send_back": True, "reason": "The sender asked"}, "return", "sender"),
+        ({"replace": True, "reason": "Agreed by phone"}, "replace", "replacement"),
+        ({"credit": 5}, "credit", "$5"),
+    ]
+    locker = {"locker_id": "L1", "address": "5 Market Square", "zip_code": "60601", "operating_hours": "24/7"}
+    desk.post("lockers", [locker | {"capacity_status": "AVAILABLE", "max_package_size": "LARGE"}])
+    for number, (instruction, _, _) in enumerate(asked):
+        whose = {"customer_id": f"C{number}", "zip_code": "60601", "package_size": "SMALL"}
+        desk.post("customers", [customer(number)])
+        desk.post("scans", [scan(f"S{number}", "IN_TRANSIT", **whose)])
+        desk.post(f"shipments/S{number}/instructions", instruction)
+
+    eventually(lambda: len(desk.twilio.messages) == len(asked), 30)
+    actions = {post["data"]["shipment_id"]: post["data"]["action"] for post in desk.dispatch.posts}
+    texts = {message["to"]: message["body"] for message in desk.twilio.messages}
+    for number, (_, action, words) in enumerate(asked):
+        assert actions[f"S{number}"] == action
+        assert words in texts[customer(number)["phone"]]
+    assert desk.days()["S0"] == day.isoformat()
