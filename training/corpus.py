@@ -6,7 +6,6 @@ from typing import NamedTuple
 from playbook.vocabulary import Status
 
 FOLDER = Path(__file__).with_name("notes")
-DEVELOPMENT = Path(__file__).with_name("development.tsv")
 VOICES = {"c": "carriers' texts", "d": "drivers' notes", "p": "call-centre prose"}
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from operator import itemgetter
 from typing import NamedTuple
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from sqlalchemy import Connection, select, union
 
 from ledger.core.bulk import Row, among
@@ -87,10 +87,6 @@ def unbroken(stored: Iterable[Stored]) -> Iterator[Stored]:
         if each.version == last_version + 1:
             last_version = each.version
             yield each
-
-
-def with_its_texts(event: Event, stored: str | None) -> Event:
-    return event.but(texts=from_json(stored)) if stored else event
 
 
 def _in_the_events_table(connection: Connection, kind: Stream, ids: Collection[str]) -> Iterator[Stored]:
