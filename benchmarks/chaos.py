@@ -24,6 +24,8 @@ from tests.fakes.dispatch import FakeDispatch
 from tests.fakes.smtp import FakeSmtp
 
 SCANS_PER_SLOT = 1_500  # few enough slots that the lockers fill
+LEAST_PATIENCE_SECONDS = 180
+SLOWEST_RATE = 140  # scans a second
 
 
 def chaos(
@@ -43,7 +45,7 @@ def chaos(
         rig.run("topics", "create")
         rig.send("lockers", [locker | {"free_slots": slots} for locker in islice(feed.lockers(), 2)])
         rig.send("customers", [customer | {"phone": ""} for customer in feed.customers(scans)])  # no quiet hours
-        crew, audit = Crew(rig), Audit(rig, database)
+        crew, audit = Crew(rig, LEAST_PATIENCE_SECONDS + scans / SLOWEST_RATE), Audit(rig, database)
         crew.wait_for(rig.is_consumed, "the reference data")
 
         faults = Faults(rig, crew, audit, database, say).shuffled(kills, kafka, postgres, random)

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from benchmarks.rig import Rig, until
 
-PATIENCE_SECONDS = 900
 COMMANDS = ("worker", "consume", "worker", "consume")
 
 
 class Crew:
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, patience_seconds: float) -> None:
         self._rig = rig
+        self._patience_seconds = patience_seconds
         self.members = [rig.start(command) for command in COMMANDS]
         self.exits = 0  # that nobody asked for
 
@@ -22,13 +22,13 @@ class Crew:
                 self.exits += 1
                 self.members[place] = self._rig.start(COMMANDS[place])
 
-    def wait_for(self, condition: Callable[[], bool], what: str, seconds: float = PATIENCE_SECONDS) -> None:
+    def wait_for(self, condition: Callable[[], bool], what: str) -> None:
         def is_met() -> bool:
             self.revive()
             time.sleep(0.1)  # so that asking does not become the load
             return condition()
 
-        until(is_met, what, seconds)
+        until(is_met, what, self._patience_seconds)
 
     def is_healthy(self, *places: int) -> bool:
         """By default, all of them."""

@@ -22,7 +22,7 @@ _LOCKED = "Another program is holding it. Try again when that has finished."
 # By SQLite's name for the error, or PostgreSQL's SQLSTATE.
 _HOW_TO_MEND = {
     **dict.fromkeys(("SQLITE_FULL", "SQLITE_IOERR", "53100"), _NO_ROOM),
-    **dict.fromkeys(("SQLITE_BUSY", "55P03"), _LOCKED),
+    **dict.fromkeys(("SQLITE_BUSY", postgres.LOCK_TIMED_OUT), _LOCKED),
     "25006": "It must be the primary, and take writes.",
     "42501": "This user must own the database.",
     "25P03": "It ended a transaction that this process had left waiting too long.",
@@ -161,6 +161,9 @@ class Database:
         except exc.DBAPIError as error:
             if cause := _WRITE_FAULTS.get(_HOW_TO_MEND.get(_code_of(error), "")):
                 self._write_fault = _WriteFault(cause, time.monotonic())
+            if _code_of(error) == postgres.LOCK_TIMED_OUT:
+                with self.reading() as connection:
+                    postgres.end_stalled_writers(connection)
             raise
         fault = self._write_fault
         if fault and time.monotonic() - fault.at > _FAULT_STANDS_SECONDS:

@@ -7,7 +7,15 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine
 
 # A writer that is frozen or cut off is ended after this long, and its locks are freed.
 IDLE_WRITER_SECONDS = 20
+LOCK_TIMED_OUT = "55P03"
 _NEW_WORK = "parceldesk_new_work"
+_WRITERS_MARK = 0x70645F77  # each of our writers shares this advisory lock, which tells it from other programs
+_END_STALLED_WRITERS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user
+      AND wait_event IN ('ClientRead', 'ClientWrite') AND state_change < clock_timestamp() - make_interval(secs => %s)
+      AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = 0 AND objid = %s::int::oid)
+"""
 
 
 def engine_for(url: URL) -> Engine:
@@ -30,7 +38,15 @@ def opening_statement(wait_seconds: float, to_write: bool) -> str:
         settings["idle_in_transaction_session_timeout"] = f"{IDLE_WRITER_SECONDS * 1000:.0f}"
         # The server is not idle while it is sending rows to a writer that has stopped reading them.
         settings["tcp_user_timeout"] = settings["idle_in_transaction_session_timeout"]
-    return "; ".join(f"SET LOCAL {name} = {value}" for name, value in settings.items())
+    statements = [f"SET LOCAL {name} = {value}" for name, value in settings.items()]
+    if to_write:
+        statements.append(f"SELECT pg_advisory_xact_lock_shared({_WRITERS_MARK})")
+    return "; ".join(statements)
+
+
+def end_stalled_writers(connection: Connection) -> None:
+    """The server's own limit does not run while it waits for the rest of a statement that it has begun to read."""
+    connection.exec_driver_sql(_END_STALLED_WRITERS, (IDLE_WRITER_SECONDS, _WRITERS_MARK))
 
 
 def encoding_of(driver_connection: Any) -> str:

@@ -26,6 +26,7 @@ from streams.kafka.cluster import BrokerError, Cluster
 from streams.kafka.driver import REBALANCE_SECONDS
 from streams.kafka.receiving import Message, Receiver
 from streams.kafka.registry import RegistryUnavailableError
+from streams.kafka.stalls import Stalls
 from streams.kafka.topics import ready_to_consume
 
 BATCH_MESSAGES = 2_000
@@ -44,6 +45,7 @@ class Consumer:
         self.is_in_group = self.sees_brokers = False
         self._intake, self._cluster, self._stopping = intake, cluster, stopping
         self._receiver, self._backlog = Receiver(intake, cluster), Backlog()
+        self._stalls = Stalls()
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="writer")
 
     def run(self) -> None:
@@ -76,10 +78,12 @@ class Consumer:
             # Step 1: fetch.
             async with aclosing(batches(stream.events(), BATCH_MESSAGES, BATCH_SECONDS, _size_of)) as fetched:
                 async for events in fetched:
+                    self._stalls.begin_batch()
                     if messages := [_message(record) for event in events for record in _records_of(event)]:
                         rows = await self._in_writer(self._receiver.read, messages)
                         await self._in_writer(self._receiver.store, rows)
                     await acknowledge(stream, events)
+                    self._stalls.end_batch({event.message.tp: event.message.offset + 1 for event in events})
         except BaseException as error:
             if isinstance(error, asyncio.CancelledError) and self._stopping.is_set():
                 raise
@@ -104,6 +108,7 @@ class Consumer:
             if fault or app.crashed or app.consumer.crashed:
                 _end_process("Faust or the watch on the backlog crashed", fault or app.crash_reason)
             self.is_in_group = app.rebalancing_count > 0 and not app.rebalancing
+            self._stalls.hold(app.consumer.assignment() if self.is_in_group else ())
             if self.is_in_group:
                 last_in_group = time.monotonic()
             elif time.monotonic() - last_in_group > JOIN_SECONDS:
@@ -124,6 +129,8 @@ class Consumer:
         self.sees_brokers = True
         for (topic, partition), lag in position.lag.items():
             LAG.labels(topic, partition).set(lag)
+        if self._stalls.is_stalled(position):
+            _end_process("a partition's commits have stopped")
         await self._in_writer(self._receiver.note_backlog, self._backlog.is_well_behind(position, time.monotonic()))
 
     async def _on_assigned(self, app: Any, /, *_: Any, **__: Any) -> None:

@@ -1,6 +1,7 @@
 """What is asked of a database server, and of whatever stands in front of it."""
 
 import json
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -62,6 +63,35 @@ def test_a_writer_that_stalls_loses_its_locks_and_can_try_again(request, route, 
             assert got == 1
             with stalling.reading() as connection:
                 assert connection.exec_driver_sql("SELECT 1").scalar() == 1
+
+
+def send_half_a_statement(driver_connection):
+    """A Parse message with no Bind after it, as from a process that froze between two writes to its socket."""
+    body = b"\0SELECT 1\0\0\0"
+    os.write(driver_connection.fileno(), b"P" + (4 + len(body)).to_bytes(4, "big") + body)
+
+
+def test_a_writer_that_stalls_in_the_middle_of_a_statement_is_ended_by_one_that_waits_for_it(postgres_url, monkeypatch):
+    monkeypatch.setattr("ledger.core.postgres.IDLE_WRITER_SECONDS", 1)
+    with closing(Database(postgres_url)) as stalling, closing(Database(postgres_url, wait_seconds=2)) as other:
+        with pytest.raises(StoreUnavailableError), stalling.writing() as held:
+            held.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")
+            send_half_a_statement(held.connection.driver_connection)
+            with pytest.raises(StoreUnavailableError, match="lock timeout"), other.writing() as waiting:
+                waiting.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")
+            with other.writing() as waiting:
+                got = waiting.exec_driver_sql("SELECT 1 FROM pg_advisory_xact_lock(1)").scalar()
+        assert got == 1
+
+
+def test_another_program_that_stalls_with_a_lock_is_left_alone(postgres_url, monkeypatch):
+    monkeypatch.setattr("ledger.core.postgres.IDLE_WRITER_SECONDS", 1)
+    with closing(psycopg.connect(postgres_url)) as stranger, closing(Database(postgres_url, wait_seconds=2)) as desk:
+        stranger.execute("SELECT pg_advisory_xact_lock(1)")
+        send_half_a_statement(stranger)
+        for _ in range(2):
+            with pytest.raises(StoreUnavailableError, match="lock timeout"), desk.writing() as waiting:
+                waiting.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")
 
 
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])

@@ -8,14 +8,16 @@ from benchmarks import feed
 from benchmarks.rig import PATIENCE_SECONDS, until
 from ledger.tables.personal import rejections
 from ledger.tables.projections import cases
-from tests.fakes.faulty import BREAKS_THE_RULES, FAILS_AFTER_COMMIT, FAILS_BEFORE_COMMIT
+from tests.fakes.faulty import BREAKS_THE_RULES, FAILS_AFTER_COMMIT, FAILS_BEFORE_COMMIT, LOSES_ITS_OFFSET
 
 
 def stored(consumer):
     return sum(value for name, value in consumer.metrics().items() if name.startswith("parceldesk_consumed_total"))
 
 
-@pytest.mark.parametrize(("fatal", "cases_left"), [(FAILS_BEFORE_COMMIT, 0), (FAILS_AFTER_COMMIT, 1)])
+@pytest.mark.parametrize(
+    ("fatal", "cases_left"), [(FAILS_BEFORE_COMMIT, 0), (FAILS_AFTER_COMMIT, 1), (LOSES_ITS_OFFSET, 1)]
+)
 def test_a_fault_ends_the_process_and_the_next_takes_the_batch_once(rig, depot, fatal, cases_left):
     rig.run("topics", "create", "--partitions", 1)
     rig.send("scans", [depot.row("ATTEMPTED", shipment_id=fatal)])
