@@ -41,7 +41,8 @@ chaos: .venv/.dev ## Simulate many desks, kill processes and servers under load,
 bench: .venv/.dev ## Measure speed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-train: .venv/.dev ## Train the note readers
+train: .venv/.dev ## Train the note readers, and draw the examples that a model is shown
+	$(BIN)/python -m training.examples
 	$(BIN)/python -m training.train $(ARGS)
 
 meanings: .venv/.dev .venv/.meanings ## Remake the table of word meanings from its encoder, then train

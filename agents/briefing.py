@@ -7,6 +7,7 @@ from typing import Any
 
 from agents.answers import Arbitration, Critique, Noted, Resolved
 from agents.calls import Task
+from agents.examples import examples
 from agents.handbook import Handbook
 from agents.masking import masked
 from agents.prompting import as_data, prompt
@@ -50,7 +51,7 @@ class Briefing:
         self.clauses |= self._texts_of(ids)
 
     def resolution(self, draw: int, **feedback: object) -> Task[Resolved]:
-        data = as_data(clauses=self.clauses, **self._case, **feedback)
+        data = as_data(clauses=self.clauses, other_notes=self._other_notes, **self._case, **feedback)
         answer = self._handbook.with_reasons(Resolved, self._brief.reading.given)
         return Task(AgentStep.RESOLUTION, self._handbook.resolution_prompt, data, answer, max_tokens=300, draw=draw)
 
@@ -61,7 +62,7 @@ class Briefing:
     def sample(self) -> Task[Noted]:
         """Facts alone: the table says which outcome they lead to."""
         given = self._brief.reading.given
-        data = as_data(status=self._brief.status, note=self._note, given_reason=given)
+        data = as_data(other_notes=self._other_notes, status=self._brief.status, note=self._note, given_reason=given)
         answer = self._handbook.with_reasons(Noted, given)
         return Task(AgentStep.UNCERTAINTY, self._handbook.resolution_prompt, data, answer, max_tokens=100)
 
@@ -87,6 +88,12 @@ class Briefing:
     @cached_property
     def _note(self) -> str:
         return masked(self._brief.note, self._brief.private)
+
+    @cached_property
+    def _other_notes(self) -> dict[str, str]:
+        if self._brief.reading.given:
+            return {}
+        return examples().like(self._note, self._handbook.in_notes)
 
     @cached_property
     def _scan(self) -> dict[str, object]:

@@ -14,16 +14,16 @@ class Handbook:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.clauses = clauses(policy)
-        self._in_notes = {name: reason for name, reason in policy.reasons.items() if reason.in_notes}
-        self._screened = tuple(name for name, reason in self._in_notes.items() if reason.handling in SCREENED_FOR)
+        self.in_notes = {name: reason for name, reason in policy.reasons.items() if reason.in_notes}
+        self._screened = tuple(name for name, reason in self.in_notes.items() if reason.handling in SCREENED_FOR)
 
         # It holds nothing of a case, and the samples use it too, so a server has one prefix to cache.
-        listed = "\n".join(f"{name}: {reason.means}" for name, reason in self._in_notes.items())
+        listed = "\n".join(f"{name}: {reason.means}" for name, reason in self.in_notes.items())
         self.resolution_prompt = prompt("resolution", reasons=listed)
 
     def with_reasons(self, answer: type[R], given: str | None) -> type[R]:
         """A reason that a column or a code gave is the only choice."""
-        reasons = (given,) if given else tuple(self._in_notes)
+        reasons = (given,) if given else tuple(self.in_notes)
         return choosing_from(answer, reasons, self._screened)
 
     def known(self, cited: Iterable[str]) -> tuple[str, ...]:
