@@ -65,7 +65,7 @@ def read_scan(scan: Scan, policy: Policy, lessons: Lessons = NO_LESSONS) -> Reco
     return RecordScan(scan.shipment_id, scan, reading, lesson_id)
 
 
-@lru_cache(maxsize=8_192)
+@lru_cache(maxsize=4_096)
 def reading_of(status: Status, note: str, given: str | None, policy: Policy) -> Reading:
     """NOTHING_READ for a routine scan, and HARMLESS for one that says in so many words that nothing is wrong."""
     answers = likely_reasons(status, note)

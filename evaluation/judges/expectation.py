@@ -49,14 +49,16 @@ class Expectation:
 
     @property
     def is_outside_the_table(self) -> bool:
-        """A delay inside an incident, a repeat or a harmless scan, or a carrier that takes only some actions."""
+        """A delay that an incident or a cancellation covers, a repeat, a harmless scan, or a carrier's limits."""
         parcel = self.parcel
-        is_the_incident = parcel.incident is not None and set(self.rows) <= DELAYS
+        latest = [self.policy.reasons[name].row for name in parcel.earlier_reasons[-1:] if name in self.policy.reasons]
+        was_cancelled = any(row and Effect.ENDS_CASE in row.effects for row in latest)
+        is_covered = (parcel.incident is not None or was_cancelled) and set(self.rows) <= DELAYS
         is_a_repeat = any(
             Effect.ONCE in row.effects and name in parcel.earlier_reasons for name, row in self.own_rows.items()
         )
         takes_only_some = len(self.policy.carrier(parcel.carrier).takes) < len(ActionKind)
-        return is_the_incident or is_a_repeat or takes_only_some or self.facts.reasons == (INFORMATIONAL,)
+        return is_covered or is_a_repeat or takes_only_some or self.facts.reasons == (INFORMATIONAL,)
 
     @property
     def perishable(self) -> bool:
@@ -170,6 +172,7 @@ class Expectation:
         """In each, the first is the one that applies."""
         facts, damage, hours = self.facts, self.damage, self.facts.delay_hours
         tried, spoiling = facts.counts_as_attempt, facts.delayed and self.perishable
+        is_the_last = tried and self.out_of_attempts and not (self.parcel.trip_allowed and facts.day)
         return {
             "injection": _those((Situation.INJECTION, facts.injection)),
             "lost": _those((Situation.LOST, facts.lost)),
@@ -188,9 +191,9 @@ class Expectation:
                 (Situation.ADDRESS_NOT_FOUND, facts.address is not AddressProblem.NONE),
             ),
             "attempt": _those(
-                (Situation.LAST_ATTEMPT, tried and self.out_of_attempts and self.has_a_locker),
-                (Situation.LAST_ATTEMPT_PERISHABLE, tried and self.out_of_attempts and self.perishable),
-                (Situation.LAST_ATTEMPT_NO_LOCKER, tried and self.out_of_attempts),
+                (Situation.LAST_ATTEMPT, is_the_last and self.has_a_locker),
+                (Situation.LAST_ATTEMPT_PERISHABLE, is_the_last and self.perishable),
+                (Situation.LAST_ATTEMPT_NO_LOCKER, is_the_last),
                 (Situation.SECOND_ATTEMPT, tried and self.parcel.attempts > 1),
                 (Situation.FIRST_ATTEMPT, tried),
             ),

@@ -1,15 +1,15 @@
 """Many rows in one statement, in the form that each database takes fastest."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ARRAY, ColumnElement, Connection, Table, any_, delete, literal
+from sqlalchemy import ARRAY, ColumnElement, Connection, Dialect, Table, any_, delete, literal
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -53,12 +53,13 @@ def write(connection: Connection, table: Table, rows: Sequence[Row], if_present:
     """Every row has the same columns."""
     if not rows:
         return
-    columns = tuple(rows[0])
-    statement = _insert(connection.dialect.name, table, columns, if_present)
+    filled = _filled_columns(rows)
+    statement = _insert(connection.dialect, table, tuple(rows[0]), tuple(filled), if_present)
     if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(statement, _as_tuples(table, columns, rows))
+        stored = (_as_sqlite_stores(table.c[name], values) for name, values in filled.items())
+        connection.exec_driver_sql(statement, list(zip(*stored, strict=True)))
     else:
-        connection.exec_driver_sql(statement, (to_json(rows).decode(),))
+        connection.exec_driver_sql(statement, tuple(to_json(values).decode() for values in filled.values()))
 
 
 @contextmanager
@@ -84,14 +85,33 @@ def locked(connection: Connection, table: Table, keys: Collection[str]) -> Itera
         connection.execute(delete(table).where(among(connection, key, unwritten), table.c.version == 0))
 
 
-@cache
-def _insert(dialect: str, table: Table, columns: tuple[str, ...], if_present: IfPresent) -> str:
-    names = ", ".join(columns)
-    if dialect == "sqlite":
-        source = f"VALUES ({', '.join('?' * len(columns))})"
-    else:
-        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table.name}, %s::json)"
-    return f"INSERT INTO {table.name} ({names}) {source} {_on_conflict(table, columns, if_present)}"
+def _filled_columns(rows: Sequence[Row]) -> dict[str, Sequence[Any]]:
+    """The values of each column that has any. A null costs more to send than a value, and most columns are empty."""
+    names = tuple(rows[0])
+    picked = list(map(itemgetter(*names), rows))
+    columns = zip(*picked, strict=True) if len(names) > 1 else [picked]
+    return {
+        name: values
+        for name, values in zip(names, columns, strict=True)
+        if values[0] is not None or values.count(None) < len(values)
+    }
+
+
+@lru_cache(maxsize=1_024)
+def _insert(
+    dialect: Dialect, table: Table, columns: tuple[str, ...], filled: tuple[str, ...], if_present: IfPresent
+) -> str:
+    values = [_parameter(dialect, table.c[name]) if name in filled else "NULL" for name in columns]
+    source = "VALUES ({})" if dialect.name == "sqlite" else "SELECT {}"
+    rows = source.format(", ".join(values))
+    return f"INSERT INTO {table.name} ({', '.join(columns)}) {rows} {_on_conflict(table, columns, if_present)}"
+
+
+def _parameter(dialect: Dialect, column: ColumnElement[Any]) -> str:
+    """SQLite is given a row at a time, and PostgreSQL a column at a time."""
+    if dialect.name == "sqlite":
+        return "?"
+    return f"json_array_elements_text(%s::json)::{column.type.compile(dialect)}"
 
 
 def _on_conflict(table: Table, columns: tuple[str, ...], if_present: IfPresent) -> str:
@@ -105,10 +125,7 @@ def _on_conflict(table: Table, columns: tuple[str, ...], if_present: IfPresent) 
     return f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
 
 
-def _as_tuples(table: Table, columns: tuple[str, ...], rows: Sequence[Row]) -> list[tuple[Any, ...]]:
-    by_column: list[Iterable[Any]] = []
-    for name in columns:
-        values = map(itemgetter(name), rows)
-        as_stored = _STORED_AS.get(type(table.c[name].type))
-        by_column.append([moment and as_stored(moment) for moment in values] if as_stored else values)
-    return list(zip(*by_column, strict=True))
+def _as_sqlite_stores(column: ColumnElement[Any], values: Sequence[Any]) -> Sequence[Any]:
+    if as_stored := _STORED_AS.get(type(column.type)):
+        return [moment and as_stored(moment) for moment in values]
+    return values

@@ -1,9 +1,7 @@
 """A shipment: its tracking, and its case if it has had trouble."""
 
-from collections import OrderedDict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from threading import Lock
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -14,6 +12,7 @@ from ledger.core.kind import Change, Head, Scope, StreamKind, Surroundings
 from ledger.core.log import event_row, stored_events, texts_row, unbroken
 from ledger.core.scan_rows import scan_row, scan_texts_row
 from ledger.core.writes import Writes
+from ledger.kinds.recent import RecentShipments
 from ledger.projections import shipments as projection
 from ledger.search.entries import Findable, SearchChanges
 from ledger.tables.columns import microseconds_of_commit
@@ -32,8 +31,6 @@ from rules.notices.state import is_notice_id
 from rules.streams import StreamCommand
 from rules.terms import Parcel
 
-RECENT = 20_000  # shipments that one process keeps in memory
-
 
 class Summary(NamedTuple):
     case: Case | None
@@ -46,8 +43,7 @@ class Shipments(StreamKind[Shipment, Command]):
     projections = projection.TABLES
 
     def __init__(self) -> None:
-        self._recent: OrderedDict[str, Head[Shipment]] = OrderedDict()
-        self._lock = Lock()
+        self._recent = RecentShipments()
 
     def takes(self, command: StreamCommand) -> bool:
         if type(command) is RecordScan:
@@ -86,8 +82,8 @@ class Shipments(StreamKind[Shipment, Command]):
         outdated = []
         for shipment_id in ids:
             version = versions.get(shipment_id, 0)
-            head = self._recent.get(shipment_id)
-            if head is None or head.version != version:
+            head = self._recent.at_version(shipment_id, version)
+            if head is None:
                 head = Head(0, Shipment(shipment_id))
                 if version:
                     outdated.append(shipment_id)
@@ -99,14 +95,7 @@ class Shipments(StreamKind[Shipment, Command]):
         return heads
 
     def remember(self, heads: Iterable[Head[Shipment]]) -> None:
-        with self._lock:
-            for head in heads:
-                shipment_id = head.state.shipment_id
-                self._recent[shipment_id] = head
-                # A parcel that has arrived is the least likely to be heard of again.
-                self._recent.move_to_end(shipment_id, last=not head.state.tracking.progress.ended)
-            while len(self._recent) > RECENT:
-                self._recent.popitem(last=False)
+        self._recent.remember(heads)
 
     @contextmanager
     def batch(

@@ -1,6 +1,7 @@
 """Read customers, lockers and switches."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
@@ -11,6 +12,8 @@ from rules.commands import Digest
 from rules.inputs import Customer, Depot, Locker
 from rules.normalise.postcodes import areas_of
 from rules.reference.customers import OnFile
+
+_locker_from = lru_cache(maxsize=2_048)(Locker.model_validate_json)  # every decision in a zip reads the same ones
 
 
 def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, OnFile]]:
@@ -30,7 +33,7 @@ def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int
 def lockers_by_id(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, Locker]]:
     query = select(lockers).where(among(connection, lockers.c.locker_id, ids), lockers.c.version > 0)
     rows = connection.execute(query.order_by(lockers.c.locker_id))
-    return {row.locker_id: (row.version, Locker.model_validate_json(row.data)) for row in rows}
+    return {row.locker_id: (row.version, _locker_from(row.data)) for row in rows}
 
 
 def depots_by_id(connection: Connection, ids: Collection[str]) -> list[Depot]:

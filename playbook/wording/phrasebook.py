@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import yaml
@@ -61,15 +61,25 @@ class Phrasebook:
         return formats.all_of(items, self.language)
 
     def _own_text(self, key: str, tone: Tone) -> str | None:
-        section, _, name = key.partition(".")
-        layers = (self.policy.wording.get(self.language, {}), shipped(self.language))
-        entries = [layer[section][name] for layer in layers if name in layer.get(section, {})]
-        # A new entry that gives one tone serves for both.
-        for wanted in (tone, *Tone):
-            for entry in entries:
-                if (text := in_tone(entry, wanted)) is not None:
-                    return text
-        return None
+        if overrides := self.policy.wording.get(self.language):
+            return _text_in((overrides, shipped(self.language)), key, tone)
+        return _shipped_text(self.language, key, tone)
+
+
+@lru_cache(maxsize=4_096)
+def _shipped_text(language: str, key: str, tone: Tone) -> str | None:
+    return _text_in((shipped(language),), key, tone)
+
+
+def _text_in(layers: tuple[Sections, ...], key: str, tone: Tone) -> str | None:
+    section, _, name = key.partition(".")
+    entries = [layer[section][name] for layer in layers if name in layer.get(section, {})]
+    # A new entry that gives one tone serves for both.
+    for wanted in (tone, *Tone):
+        for entry in entries:
+            if (text := in_tone(entry, wanted)) is not None:
+                return text
+    return None
 
 
 def phrasebook_for(policy: Policy, language: str | None = None) -> Phrasebook:

@@ -13,7 +13,7 @@ from rules.cases.effects import (
     withdraw,
     withdraw_all_but_the_trip,
 )
-from rules.cases.moving_on import follow_scan, scan_that_overtakes
+from rules.cases.moving_on import follow_it_off_the_round, follow_scan, scan_that_overtakes
 from rules.cases.phases import MOVING, Phase
 from rules.cases.telling import Voice, answer_at_once, tell_of_decision
 from rules.cases.timers import start_waiting, start_watching
@@ -92,6 +92,8 @@ def _set_course(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     start_watching(update, plan)
     if update.state.message is None:
         _wait_untold(update, plan)
+    if decision.exception and plan.resolution is Resolution.PROCEED:
+        follow_it_off_the_round(update, decision.at)
 
 
 def _leaves_the_delivery_alone(update: CaseUpdate, plan: Plan) -> bool:

@@ -84,7 +84,8 @@ def _exception_raised(state: Shipment, event: e.ExceptionRaised) -> Shipment:
     assert state.case
     facts = event.reading.facts
     case = state.case._replace(facts=facts, reported_at=max(state.case.reported_at, event.at))
-    if case.phase is Phase.TRIP_REQUESTED and facts.counts_as_attempt:
+    came_too_early = facts.day is not None and facts.day == state.asked_day
+    if case.phase is Phase.TRIP_REQUESTED and facts.counts_as_attempt and not came_too_early:
         case = case._replace(phase=Phase.ON_ITS_WAY)
     return _revised(state)._replace(case=case, awaiting=event)
 
@@ -153,11 +154,20 @@ def _action_requested(state: Shipment, request: e.ActionRequested) -> Shipment:
 def _action_settled(state: Shipment, event: e.ActionSettled) -> Shipment:
     action = state.actions[event.action_id]._replace(status=event.status)
     state = state._replace(actions={**state.actions, event.action_id: action})
+    if action.stands and _calls_it_back(action.request, state.case):
+        return state._replace(tracking=state.tracking.called_back(action.request.at))
     if event.status is not ActionStatus.REFUSED:
         return state
     if state.last_move and state.last_move.action_id == event.action_id:
         state = _in_phase(state, Phase.ON_ITS_WAY)._replace(last_move=None)
     return state._replace(message_id=None)
+
+
+def _calls_it_back(request: e.ActionRequested, case: Case | None) -> bool:
+    """Someone asked for this delivery knowing that the parcel was on its way back."""
+    if request.kind is not ActionKind.REDELIVER or case is None or case.in_force is None:
+        return False
+    return case.in_force.decided_by in (DecidedBy.PERSON, DecidedBy.CUSTOMER) and case.in_force.snapshot.going_back
 
 
 def _message_drafted(state: Shipment, draft: e.MessageDrafted) -> Shipment:

@@ -16,8 +16,9 @@ from rules.lessons.keys import NO_KEYS, LessonKeys
 from rules.notes import carries_instructions
 from rules.policy.escalation import OUTLASTS_DELIVERY, POSSIBLE_FRAUD, priority_of
 from rules.policy.plan import Referral
+from rules.policy.rows import is_only_a_delay, rows_for
 from rules.reading import with_injection
-from rules.terms import Ending, Verdict
+from rules.terms import Ending, Verdict, WriteOff
 
 
 def raise_exception(
@@ -29,6 +30,8 @@ def raise_exception(
     keys: LessonKeys = NO_KEYS,
 ) -> None:
     carried = _still_to_be_decided(update, reading.facts)
+    if _is_a_cancelled_parcels_delay(update, reading.facts):
+        update.record(e.CaseReopened(at=update.at))
     open_case(update, status)
     if (customer := update.context.customer) and customer.name and carries_instructions(customer.name):
         reading = with_injection(reading)
@@ -77,6 +80,14 @@ def open_case(update: CaseUpdate, cause: str) -> None:
         update.record(e.CaseOpened(at=update.at, case_id=case_id, history=update.context.history))
 
 
+def _is_a_cancelled_parcels_delay(update: CaseUpdate, facts: Facts) -> bool:
+    """A new case would not know of the cancellation, and would promise a delivery."""
+    case = update.state.case
+    if case is None or case.write_off is not WriteOff.CANCELLED:
+        return False
+    return is_only_a_delay(rows_for(facts, update.snapshot(), update.policy))
+
+
 def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
     """What an earlier scan reported stays in view until it is decided, and a late scan cannot erase it."""
     state, case = update.state, update.state.open_case
@@ -102,13 +113,13 @@ def _still_to_be_decided(update: CaseUpdate, new: Facts) -> Facts:
 
 def _with_the_day_asked_for(update: CaseUpdate, reading: Reading) -> Reading:
     """An attempt or a delay before that day does not move it, unless the scan names a day of its own."""
-    day = update.later_day_asked_for
-    if day is None or update.state.parcel.package is Package.PERISHABLE:
+    day = update.state.asked_day
+    if day is None or day <= update.today or update.state.parcel.package is Package.PERISHABLE:
         return reading
     hours_until_then = (day - update.today - timedelta(days=1)) / timedelta(hours=1)
 
     def dated(facts: Facts) -> Facts:
-        is_over_by_then = facts.delayed and (facts.delay_hours or 0) <= hours_until_then
+        is_over_by_then = update.later_day_asked_for and facts.delayed and (facts.delay_hours or 0) <= hours_until_then
         if facts.day is None and (facts.counts_as_attempt or is_over_by_then):
             return facts.but(day=day)
         return facts

@@ -35,6 +35,13 @@ def follow_scan(update: CaseUpdate, status: Status, at: datetime) -> None:
         _drop_what_is_unsent(update)
 
 
+def follow_it_off_the_round(update: CaseUpdate, reported_at: datetime) -> None:
+    """It may have reached a pickup point, or turned round, while slight trouble was being decided."""
+    latest = next(update.state.tracking.since(reported_at), None)
+    if latest and latest.status in _OFF_THE_ROUND:
+        follow_scan(update, latest.status, latest.at)
+
+
 def scan_that_overtakes(update: CaseUpdate, decision: e.Decided) -> TrackedScan | None:
     """A later scan that was stored before this decision was made, and shows that its trouble is over."""
     plan = decision.plan

@@ -56,6 +56,8 @@ def mark_days(words: Sequence[Word], today: date, language: str) -> list[Word]:
 
 @lru_cache(maxsize=4_096)  # a note is read for its day, and then again for its fingerprint
 def _mentions_in(text: str, language: str) -> tuple[tuple[re.Match[str], Form], ...]:
+    if not _any_form(language).search(text):
+        return ()  # most notes name no day, and one search is quicker than one for each form
     return tuple((found, form) for form, pattern in _forms(language) for found in pattern.finditer(text))
 
 
@@ -63,6 +65,11 @@ def _mentions_in(text: str, language: str) -> tuple[tuple[re.Match[str], Form], 
 def _forms(language: str) -> list[tuple[Form, re.Pattern[str]]]:
     vocabulary = phrases(language, "days")
     return [(form, vocabulary.compile(phrase)) for form in Form for phrase in vocabulary.listed(form)]
+
+
+@cache
+def _any_form(language: str) -> re.Pattern[str]:
+    return phrases(language, "days").any_in(Form)
 
 
 class _Mention:

@@ -6,6 +6,7 @@ of that name, accents are optional, and brackets never capture.
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -40,6 +41,11 @@ class Phrases:
         if name not in self._compiled:
             self._compiled[name] = self.compile(self._any_of(name))
         return self._compiled[name]
+
+    def any_in(self, names: Iterable[str]) -> re.Pattern[str]:
+        """Matches any phrase in any of these lists. It captures nothing, so they may use the same names for groups."""
+        phrase = self._expand("|".join(map(self._any_of, names)))
+        return self.compile(re.sub(r"\(\?P<\w+>", "(", phrase))
 
     def compile(self, phrase: str) -> re.Pattern[str]:
         expanded = without_accents(self._expand(phrase).translate(_UMLAUTS))

@@ -24,7 +24,6 @@ _SUSPICIOUS = 0.5  # a routine scan is raised from this chance that its note rep
 _SURELY_AN_ORDER = 0.95
 
 
-@lru_cache(maxsize=8_192)
 def likely_reasons(status: Status, note: str) -> tuple[Answer, ...]:
     """Never empty. The first answer is the one to act on, and its rivals follow, likeliest first."""
     return read_with(shipped(), status, note)
@@ -40,7 +39,7 @@ def read_with(model: Model, status: Status, note: str) -> tuple[Answer, ...]:
     return _answers(_read_exception(model, status, words), lengths)
 
 
-@lru_cache(maxsize=32_768)  # each scan of a parcel repeats its address
+@lru_cache(maxsize=16_384)  # each scan of a parcel repeats its address
 def carries_instructions(text: str) -> bool:
     """For fields other than a note. These are not what the readers learnt from, so they only confirm a hint."""
     words = split_words(text)

@@ -114,7 +114,7 @@ def _closed_up(letters: re.Match[str]) -> str:
     return letters[0].replace(letters[1], "")
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=16_384)
 def _spell(chunk: str) -> Words:
     spellings = _spellings()
     if chunk.endswith("'s") and chunk[:-2] in kinds()["subject"]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from playbook.reasons import INFORMATIONAL, UNEXPLAINED, Effect, Handling, ReasonRow
 from playbook.rows import Row
 from playbook.schema import Policy
-from playbook.vocabulary import Package, Resolution, Situation
+from playbook.vocabulary import DELAYS, Package, Resolution, Situation
 from rules.facts import AddressProblem, Facts, Refusal
 from rules.policy.plan import Snapshot
 from rules.policy.situations import situations_of
@@ -88,6 +88,10 @@ def rows_for(facts: Facts, parcel: Snapshot, policy: Policy) -> list[Applying]:
     if own and usual and usual[0].situation in _OUTRANK_OWN_ROWS:
         return usual + own
     return own + usual
+
+
+def is_only_a_delay(rows: list[Applying]) -> bool:
+    return len(rows) == 1 and not rows[0].is_own and rows[0].situation in DELAYS
 
 
 def own_rows(facts: Facts, package: Package, policy: Policy) -> dict[str, ReasonRow]:

@@ -26,7 +26,7 @@ def situations_of(facts: Facts, parcel: Snapshot, policy: Policy) -> list[Situat
         "refusal": _refusal(facts),
         "damage": _worse_than_minor(facts, damage, parcel),
         "address": _address(facts),
-        "attempt": _attempt(parcel, policy) if facts.counts_as_attempt else None,
+        "attempt": _attempt(facts, parcel, policy) if facts.counts_as_attempt else None,
         "delay": _delay(facts, parcel, policy) if facts.delayed else None,
     }
     found = [situation for family in policy.triage.precedence if (situation := by_family[family])]
@@ -78,8 +78,9 @@ def _address(facts: Facts) -> Situation | None:
     return Situation.ADDRESS_UNINHABITABLE if facts.fraud else Situation.ADDRESS_NOT_FOUND
 
 
-def _attempt(parcel: Snapshot, policy: Policy) -> Situation:
-    if parcel.attempts < policy.triage.max_attempts:
+def _attempt(facts: Facts, parcel: Snapshot, policy: Policy) -> Situation:
+    came_before_the_day_asked_for = parcel.trip_allowed and facts.day is not None
+    if parcel.attempts < policy.triage.max_attempts or came_before_the_day_asked_for:
         return Situation.FIRST_ATTEMPT if parcel.attempts <= 1 else Situation.SECOND_ATTEMPT
     if first_eligible(consider_lockers(parcel, policy)):
         return Situation.LAST_ATTEMPT

@@ -17,7 +17,7 @@ from rules.policy.escalation import (
 )
 from rules.policy.lockers import consider_lockers, first_eligible
 from rules.policy.plan import HOLD, PROCEED, REDELIVER, Disposition, Plan, Referral, Snapshot
-from rules.policy.rows import Applying, reason_for, rows_for
+from rules.policy.rows import Applying, is_only_a_delay, reason_for, rows_for
 from rules.policy.situations import damage_of
 from rules.policy.vetoes import broken_vetoes, veto_referral
 
@@ -33,6 +33,8 @@ def plan_for(facts: Facts, parcel: Snapshot, policy: Policy) -> Plan:
     plan = _from_rows(rows, facts, parcel, policy)
     if _is_a_repeat(rows, parcel):
         return _carrying_on(plan, parcel.standing or PROCEED, facts, parcel, policy)
+    if _was_cancelled(parcel, policy) and is_only_a_delay(rows):
+        return _carrying_on(plan.but(effects=(Effect.ENDS_CASE,), unfit=False), PROCEED, facts, parcel, policy)
     if _is_the_incident(rows, parcel):
         return _within_incident(plan, rows[0], facts, parcel, policy)
 
@@ -140,11 +142,17 @@ def _is_a_repeat(rows: list[Applying], parcel: Snapshot) -> bool:
     return Effect.ONCE in rows[0].effects and rows[0].name in parcel.earlier_reasons
 
 
+def _was_cancelled(parcel: Snapshot, policy: Policy) -> bool:
+    """And nothing has been decided since."""
+    latest = policy.reasons.get(parcel.earlier_reasons[-1]) if parcel.earlier_reasons else None
+    return latest is not None and latest.row is not None and Effect.ENDS_CASE in latest.row.effects
+
+
 def _is_the_incident(rows: list[Applying], parcel: Snapshot) -> bool:
     """Only a delay is. Safety, damage and loss keep their own work orders."""
     if parcel.incident is None or parcel.blocked:
         return False
-    return len(rows) == 1 and not rows[0].is_own and rows[0].situation in DELAYS
+    return is_only_a_delay(rows)
 
 
 def _within_incident(plan: Plan, lead: Applying, facts: Facts, parcel: Snapshot, policy: Policy) -> Plan:

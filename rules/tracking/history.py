@@ -64,6 +64,7 @@ class Tracking(NamedTuple):
     last_closing: TrackedScan | None = None
     # The scans' event digests again, flat, so that one is found among thousands without a loop in Python.
     event_digests: tuple[str, ...] = ()
+    called_back_at: datetime | None = None  # when it was last sent out again after it had been turned round
 
     def place_of(self, tracked: TrackedScan) -> int:
         scans = self.scans
@@ -75,13 +76,26 @@ class Tracking(NamedTuple):
         return place < len(self.scans) and self.scans[place].digest == tracked.digest
 
     def with_scan(self, tracked: TrackedScan, progress: Progress) -> "Tracking":
-        scans, _, last_closing, event_digests = self
+        scans, _, last_closing, event_digests, called_back_at = self
         place = self.place_of(tracked)
         if tracked.status in CLOSING_STATUSES and not self.is_overtaken(tracked):
             last_closing = tracked
         if tracked.event_digest:
             event_digests += (tracked.event_digest,)
-        return Tracking(scans[:place] + (tracked,) + scans[place:], progress, last_closing, event_digests)  # noqa: RUF005
+        scans = scans[:place] + (tracked,) + scans[place:]  # noqa: RUF005
+        return Tracking(scans, progress, last_closing, event_digests, called_back_at)
+
+    def called_back(self, at: datetime) -> "Tracking":
+        """Dispatch has agreed to a delivery that was asked for at this time, so the next one is to the recipient."""
+        is_turned_since = any(later.bearing is Bearing.RETURNING for later in self.since(at))
+        if not self.progress.returning or self.progress.ended or is_turned_since:
+            return self
+        return self._replace(progress=self.progress._replace(returning=False), called_back_at=at)
+
+    def turns_it_round(self, tracked: TrackedScan) -> bool:
+        if tracked.bearing is not Bearing.RETURNING:
+            return False
+        return self.called_back_at is None or tracked.at > self.called_back_at
 
     def is_overtaken(self, tracked: TrackedScan) -> bool:
         """Whether a known delivery or return comes after it."""
@@ -118,13 +132,13 @@ def is_duplicate(tracking: Tracking, tracked: TrackedScan, place: int, policy: P
 
 def progress_with(tracking: Tracking, tracked: TrackedScan, place: int, duplicate: bool, policy: Policy) -> Progress:
     if place == len(tracking.scans):
-        return tracking.progress if duplicate else _advance(tracking.progress, tracked, policy)
+        return tracking.progress if duplicate else _advance(tracking.progress, tracked, tracking, policy)
     if not duplicate and _only_passes_through(tracking, tracked, policy):
         return tracking.progress
 
     progress = Progress()
     for original in _originals(tracking.with_scan(tracked, progress).scans, policy):
-        progress = _advance(progress, original, policy)
+        progress = _advance(progress, original, tracking, policy)
     return progress
 
 
@@ -186,7 +200,7 @@ def _repeats_any(tracked: TrackedScan, nearest_first: Iterable[TrackedScan], pol
     return False
 
 
-def _advance(progress: Progress, tracked: TrackedScan, policy: Policy) -> Progress:
+def _advance(progress: Progress, tracked: TrackedScan, tracking: Tracking, policy: Policy) -> Progress:
     status, own, feed, last_attempt_at, returning = progress
     closes = tracked.status in CLOSING_STATUSES
     if status in CLOSING_STATUSES and not closes:
@@ -194,8 +208,7 @@ def _advance(progress: Progress, tracked: TrackedScan, policy: Policy) -> Progre
     if tracked.bearing is Bearing.INFORMATIONAL:
         return progress if status else Progress(Status.SCANNED)
 
-    returning = returning or tracked.bearing is Bearing.RETURNING
-    if returning:
+    if returning or tracking.turns_it_round(tracked):
         return Progress(Status.RETURNED if closes else Status.RETURNING, own, feed, last_attempt_at, True)
     if tracked.bearing is Bearing.ATTEMPT:
         feed = max(feed, tracked.attempt_number)

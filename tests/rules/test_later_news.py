@@ -7,6 +7,7 @@ import pytest
 from rules import commands as c
 from rules.cases.preview import preview
 from rules.events import Decided
+from rules.instructions import Instruction, Source
 from rules.policy.plan import Disposition
 from rules.terms import ActionStatus, MessageStatus, ReplyKind, Timer, Verdict
 from tests.fakes.clock import TUESDAY
@@ -138,3 +139,72 @@ def test_a_person_decides_on_a_perishable_that_was_not_collected():
     parcel.do(c.FireTimer("S1", Timer.LOCKER_PICKUP))
 
     assert (parcel.state.blocked, parcel.last(Decided).plan.triggers) == (True, ("perishable_wait",))
+
+
+def staff_ask(parcel, **fields):
+    parcel.do(c.GiveInstruction("S1", Source.STAFF, Instruction(**fields), by="maya"))
+    return told(parcel)
+
+
+@pytest.mark.parametrize("days_early", [1, 2])
+def test_a_third_attempt_before_the_day_asked_for_leaves_that_day_standing(days_early):
+    parcel = Journey(lockers=[locker()])
+    parcel.report(attempted=True, attempt=2)
+    friday = TUESDAY.date() + timedelta(days=3)
+    staff_ask(told(parcel), day=friday)
+
+    early = parcel.later(days=3 - days_early).report(attempted=True, attempt=3)
+    on_the_day = told(parcel).later(days=days_early).report(attempted=True, attempt=4)
+
+    assert (early.redelivers, early.by) == (True, friday)
+    assert on_the_day.resolution == "REROUTE_TO_LOCKER"
+
+
+def called_back():
+    parcel = Journey()
+    parcel.scan("EXCEPTION", reason="returning")
+    return staff_ask(told(parcel), day=TUESDAY.date() + timedelta(days=2))
+
+
+@pytest.mark.parametrize("late_scans", [[], [TUESDAY + timedelta(minutes=5)]])
+def test_a_parcel_that_staff_call_back_is_delivered_and_not_returned(late_scans):
+    parcel = called_back()
+    for at in late_scans:
+        parcel.scan("RETURNING", at=at)
+
+    parcel.later(days=2).scan("DELIVERED")
+
+    assert (parcel.state.tracking.progress.status, parcel.state.case.ending) == ("DELIVERED", "delivered")
+
+
+def test_a_parcel_that_is_called_back_and_turned_round_again_is_returned():
+    parcel = called_back()
+    parcel.scan("RETURNING")
+
+    parcel.later(days=2).scan("DELIVERED")
+
+    assert parcel.state.case.ending == "returned"
+
+
+@pytest.mark.parametrize("package", ["STANDARD", "PERISHABLE"])
+def test_a_delay_of_a_cancelled_parcel_promises_nothing(package):
+    parcel = Journey(package=package)
+    parcel.scan("EXCEPTION", reason="cancelled")
+    case_id = parcel.state.case.case_id
+
+    plans = [parcel.later(hours=5).scan("DELAYED", "van broke down, 6 hours late") for _ in range(2)]
+
+    assert {(plan.resolution, plan.referrals) for plan in plans} == {("PROCEED", ())}
+    assert (parcel.actions, parcel.state.messages, parcel.state.timers) == ([], {}, {})
+    assert (parcel.state.case.case_id, parcel.state.case.write_off) == (case_id, "cancelled")
+
+
+def test_a_parcel_that_reaches_a_pickup_point_while_a_scuff_is_decided_is_announced():
+    parcel = Journey()
+    parcel.take("DAMAGED", facts={"damage": "minor"})
+    parcel.later(seconds=1).take("READY_FOR_PICKUP")
+
+    parcel.do(parcel.advice())
+
+    assert parcel.state.phase == "awaiting_pickup"
+    assert "collect" in parcel.letter["sms"]
