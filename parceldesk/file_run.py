@@ -32,7 +32,7 @@ from streams.feeds.reader import Feed
 from streams.files import read_reference, sorted_scans
 
 BATCH_ROWS = 5_000
-REHEARSED_ROWS = 12_000  # no live work waits for a rehearsal's lock, and a larger batch writes fewer pages
+REHEARSED_ROWS = 8_000  # no live work waits for a rehearsal's lock, and a larger batch writes fewer pages
 NOTE_CHARS = 400
 RENEW_EVERY = LEASE / 3
 

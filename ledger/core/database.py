@@ -88,9 +88,8 @@ class Database:
         with self._plain_errors(), self._noting_faults(), self._engine.begin() as connection:
             connection.exec_driver_sql(self._begin_writing)
             yield connection
-            has_new_work = self.new_work.before_commit(connection)
-        if has_new_work:
-            self.new_work.announce()
+            kinds_of_job = self.new_work.before_commit(connection)
+        self.new_work.announce(kinds_of_job)
 
     def listening(self) -> Iterator[None]:
         """Announces other processes' new work, and yields now and then. Ends at once where none can be heard."""
@@ -103,9 +102,9 @@ class Database:
             try:
                 if postgres.is_pooled(driver_connection):
                     return
-                for sender in postgres.notifications(driver_connection, _LISTEN_SECONDS):
-                    if sender and sender != self.new_work.name:
-                        self.new_work.announce()
+                for notification in postgres.notifications(driver_connection, _LISTEN_SECONDS):
+                    if notification:
+                        self.new_work.hear(notification)
                     yield
             except self._engine.dialect.loaded_dbapi.OperationalError as error:
                 connection.invalidate()

@@ -46,10 +46,9 @@ def job_row(job: Job, shipment_id: str, version: int, now: datetime) -> Row:
     }
 
 
-def enqueue(connection: Connection, rows: Sequence[Row]) -> None:
-    if rows:
-        write(connection, jobs, rows, IfPresent.KEEP)
-        note_new_work(connection)
+def enqueue(connection: Connection, rows: Sequence[Row], now: datetime) -> None:
+    write(connection, jobs, rows, IfPresent.KEEP)
+    note_new_work(connection, (row["kind"] for row in rows if row["due_at"] <= now))
 
 
 def kinds_due(connection: Connection, kinds: tuple[JobKind, ...], now: datetime) -> list[JobKind]:

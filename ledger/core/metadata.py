@@ -5,12 +5,14 @@ from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from ledger.core.bulk import IfPresent, write
 from ledger.core.database import StoreError
 from ledger.tables.operations import desk
 from rules.commands import Digest
+
+_VALUE = select(desk.c.value).where(desk.c.name == bindparam("name"))
 
 
 class Mode(StrEnum):
@@ -30,7 +32,7 @@ class Noted(StrEnum):
 
 
 def recall(connection: Connection, name: str) -> str | None:
-    value: str | None = connection.scalar(select(desk.c.value).where(desk.c.name == name))
+    value: str | None = connection.scalar(_VALUE, {"name": name})
     return value
 
 

@@ -53,9 +53,9 @@ def encoding_of(driver_connection: Any) -> str:
     return str(driver_connection.info.parameter_status("server_encoding"))
 
 
-def notify(connection: Connection, sender: str) -> None:
+def notify(connection: Connection, words: str) -> None:
     """Listeners hear it when the transaction commits."""
-    connection.exec_driver_sql(f"NOTIFY {_NEW_WORK}, '{sender}'")
+    connection.exec_driver_sql(f"NOTIFY {_NEW_WORK}, '{words}'")
 
 
 def is_pooled(driver_connection: Any) -> bool:
@@ -65,7 +65,7 @@ def is_pooled(driver_connection: Any) -> bool:
 
 
 def notifications(driver_connection: Any, seconds: float) -> Iterator[str | None]:
-    """Each one's sender, and None every so many `seconds`. It needs a connection that is not pooled."""
+    """Each one's words, and None every so many `seconds`. It needs a connection that is not pooled."""
     driver_connection.execute(f"LISTEN {_NEW_WORK}")
     while True:
         yield None

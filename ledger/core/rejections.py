@@ -51,7 +51,7 @@ def keep_rejections(transaction: Transaction, kind: str, rejected: Iterable[tupl
     ]
     write(connection, rejections, rows, IfPresent.KEEP)
     if metadata.mode_of(connection) is metadata.Mode.LIVE:
-        enqueue(connection, [job_row(Job(JobKind.PUBLISH_REJECTION, key), key, 0, now) for key in new])
+        enqueue(connection, [job_row(Job(JobKind.PUBLISH_REJECTION, key), key, 0, now) for key in new], now)
 
 
 def stored_rejections(

@@ -114,7 +114,7 @@ class _Batch:
         self._writes.flush(connection, writer)
         if self._jobs and metadata.mode_of(connection) is metadata.Mode.REHEARSAL:
             self._jobs = [job for job in self._jobs if job["kind"] in REHEARSED]
-        enqueue(connection, self._jobs)
+        enqueue(connection, self._jobs, self._scope.now)
 
     def _append(self, stream_id: str, version: int, before: Any, event: Event) -> Any:
         kind, now = self.kind, self._scope.now

@@ -67,7 +67,7 @@ def keep_to_read(transaction: Transaction, reply_id: str, phone: str, text: str,
     kept = update(inbound_texts).values(phone=phone, text=text, merchants=_as_stored(merchants))
     transaction.connection.execute(kept.where(_is(reply_id)))
     job = Job(JobKind.READ_TEXT, reply_id, Priority.P1)
-    enqueue(transaction.connection, [job_row(job, f"{DESK}{reply_id}", 0, transaction.now)])
+    enqueue(transaction.connection, [job_row(job, f"{DESK}{reply_id}", 0, transaction.now)], transaction.now)
 
 
 def unread_text(connection: Connection, reply_id: str) -> InboundText | None:

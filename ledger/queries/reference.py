@@ -13,7 +13,11 @@ from rules.inputs import Customer, Depot, Locker
 from rules.normalise.postcodes import areas_of
 from rules.reference.customers import OnFile
 
-_locker_from = lru_cache(maxsize=2_048)(Locker.model_validate_json)  # every decision in a zip reads the same ones
+_ALL_DEPOTS = select(depots.c.data).where(depots.c.version > 0).order_by(depots.c.depot_id)
+
+# One batch after another reads the same ones.
+_locker_from = lru_cache(maxsize=2_048)(Locker.model_validate_json)
+_depot_from = lru_cache(maxsize=512)(Depot.model_validate_json)
 
 
 def on_file(connection: Connection, ids: Collection[str]) -> dict[str, tuple[int, OnFile]]:
@@ -38,7 +42,7 @@ def lockers_by_id(connection: Connection, ids: Collection[str]) -> dict[str, tup
 
 def depots_by_id(connection: Connection, ids: Collection[str]) -> list[Depot]:
     query = select(depots.c.data).where(among(connection, depots.c.depot_id, ids), depots.c.version > 0)
-    return list(map(Depot.model_validate_json, connection.scalars(query.order_by(depots.c.depot_id))))
+    return list(map(_depot_from, connection.scalars(query.order_by(depots.c.depot_id))))
 
 
 def depot_ids_by_zip(connection: Connection, zip_codes: Collection[str | None]) -> dict[str | None, str]:
@@ -46,7 +50,7 @@ def depot_ids_by_zip(connection: Connection, zip_codes: Collection[str | None]) 
     if not zip_codes:
         return {}
     by_area: dict[str, str] = {}
-    for depot in depots_by_id(connection, connection.scalars(select(depots.c.depot_id)).all()):
+    for depot in map(_depot_from, connection.scalars(_ALL_DEPOTS)):
         for area in depot.serves_zips:
             by_area.setdefault(area, depot.depot_id)
     if not by_area:

@@ -39,7 +39,7 @@ def _find_parcels(ledger: Ledger, claims: Sequence[Claim]) -> list[Done]:
     job, now = Job(JobKind.FOLLOW_INCIDENT, listed.incident_id), ledger.clock()
     rows = [jobs.job_row(job, parcel.shipment_id, claim.version, now) for parcel in parcels_of(ledger, listed)]
     with ledger.transaction() as transaction:
-        jobs.enqueue(transaction.connection, rows)
+        jobs.enqueue(transaction.connection, rows, transaction.now)
     return [Done(claim)]
 
 

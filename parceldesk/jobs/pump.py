@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Event, Thread
@@ -29,12 +29,11 @@ class _Call:
 
 
 class Pump:
-    def __init__(self, ledger: Ledger, lane: Lane, stopping: Event, look_again: Callable[[], None]) -> None:
+    def __init__(self, ledger: Ledger, lane: Lane, stopping: Event) -> None:
         self.kind = lane.kind
         self._ledger = ledger
         self._lane = lane
         self._stopping = stopping
-        self._look_again = look_again
         self._in_hand: list[_Call] = []
         self._may_have_work = False
         self._news = Event()  # a job is due, or a call has ended
@@ -100,7 +99,7 @@ class Pump:
                 self._in_hand += finished
             raise
         if self.kind in IN_ORDER:
-            self._look_again()  # the shipment's next job may have been waiting for this one
+            self._may_have_work = True  # the shipment's next job may have been waiting for this one
         return True
 
     def _renew(self) -> None:

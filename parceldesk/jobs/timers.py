@@ -9,7 +9,7 @@ from ledger.core.jobs import Claim
 from ledger.core.store import Ledger
 from ledger.messaging import inbound, outbox
 from ledger.queries.stalls import unscanned_since
-from parceldesk.jobs.lanes import Chore, Done, Lane, Later, Result
+from parceldesk.jobs.lanes import UNHURRIED_SECONDS, Chore, Done, Lane, Later, Result
 from playbook.calendar import add_working_hours
 from rules.cases.react import JobKind
 from rules.cases.timers import stalled_if_before
@@ -26,7 +26,8 @@ _UNREAD_TEXTS_ARE_KEPT = timedelta(days=30)
 
 
 def timer_lane(ledger: Ledger) -> Lane:
-    return Lane(JobKind.TIMER, partial(_fire, ledger), batch=_BATCH, is_open=partial(_is_up_to_date, ledger))
+    is_open = partial(_is_up_to_date, ledger)
+    return Lane(JobKind.TIMER, partial(_fire, ledger), _BATCH, gather_seconds=UNHURRIED_SECONDS, is_open=is_open)
 
 
 def watch_chores(ledger: Ledger) -> list[Chore]:

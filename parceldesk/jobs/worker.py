@@ -1,7 +1,7 @@
 """Run lanes and chores, each in a thread of its own, so that a slow one never holds up another."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Event, Thread
@@ -20,7 +20,6 @@ class Worker:
     def __init__(self, ledger: Ledger, lanes: Sequence[Lane], chores: Sequence[Chore] = ()) -> None:
         self.ledger, self.lanes, self.chores = ledger, lanes, chores
         self._stopping = Event()
-        self._time_to_look = Event()
         self._is_listening = False
         self._pumps: list[Pump] = []
         self._threads: list[Thread] = []
@@ -37,12 +36,12 @@ class Worker:
     @contextmanager
     def running(self) -> Iterator[None]:
         """On the way out, work in hand is finished. What outlasts the wait is left to its lease."""
-        self._pumps = [Pump(self.ledger, lane, self._stopping, self._time_to_look.set) for lane in self.lanes]
+        self._pumps = [Pump(self.ledger, lane, self._stopping) for lane in self.lanes]
         loops: list[Callable[[], None]] = [self._look_for_work, self._listen]
         loops += [partial(self._repeat, chore) for chore in self.chores]
         loops += [pump.run for pump in self._pumps]
         self._threads = [Thread(target=loop, daemon=True) for loop in loops]
-        with self.ledger.database.new_work.setting(self._time_to_look):
+        with self.ledger.database.new_work.telling(self._wake):
             for thread in self._threads:
                 thread.start()
             try:
@@ -60,7 +59,6 @@ class Worker:
 
     def _stop(self) -> None:
         self._stopping.set()
-        self._time_to_look.set()
         for pump in self._pumps:
             pump.wake()
         deadline = time.monotonic() + STOP_SECONDS
@@ -81,13 +79,14 @@ class Worker:
         """One look serves every lane, and keeps an idle lane off SQLite's write lock."""
         kinds = tuple(pump.kind for pump in self._pumps)
         while not self._stopping.is_set():
-            self._time_to_look.clear()
             with surviving(self._stopping), self.ledger.reading() as connection:
-                due = jobs.kinds_due(connection, kinds, self.ledger.clock())
-                for pump in self._pumps:
-                    if pump.kind in due:
-                        pump.wake()
-            self._time_to_look.wait(POLL_SECONDS_WHILE_LISTENING if self._is_listening else POLL_SECONDS)
+                self._wake(jobs.kinds_due(connection, kinds, self.ledger.clock()))
+            self._stopping.wait(POLL_SECONDS_WHILE_LISTENING if self._is_listening else POLL_SECONDS)
+
+    def _wake(self, kinds: Collection[str]) -> None:
+        for pump in self._pumps:
+            if pump.kind in kinds:
+                pump.wake()
 
     def _listen(self) -> None:
         """For jobs that other processes add. On SQLite and through a pooler there is nothing to hear."""

@@ -9,10 +9,12 @@ from sqlalchemy import delete, exc, update
 from sqlmodel import SQLModel
 
 from ledger.core.database import Database, StoreError, StoreUnavailableError
+from ledger.core.kind import Head
 from ledger.core.metadata import Mode
 from ledger.core.retrying import Fate, Retried, retry
 from ledger.core.scan_rows import PARCEL_FIELDS
 from ledger.core.store import Ledger
+from ledger.kinds.recent import RecentShipments
 from ledger.queries.decisions import each_decision
 from ledger.tables.log import events, scans
 from ledger.tables.operations import jobs
@@ -21,6 +23,7 @@ from playbook.loader import default_policy
 from rules.events import CaseOpened, Decided
 from rules.terms import Parcel
 from tests.fakes.clock import local
+from tests.journey import Journey
 
 
 def test_the_migrations_give_the_declared_schema(any_depot):
@@ -177,3 +180,25 @@ def unused_port():
 
 def test_every_field_of_a_parcel_is_stored_with_its_scan():
     assert sorted(PARCEL_FIELDS) == sorted(Parcel.model_fields)
+
+
+def test_shipments_in_memory_are_bounded_and_those_that_have_arrived_go_first(monkeypatch):
+    monkeypatch.setattr("ledger.kinds.recent.ROOM", 8)
+
+    def head(shipment_id, *scans):
+        parcel = Journey()
+        for status in scans:
+            parcel.later(hours=1).scan(status)
+        return Head(parcel.state.version, parcel.state._replace(shipment_id=shipment_id))
+
+    def kept():
+        return [each.state.shipment_id for each in heads if recent.at_version(each.state.shipment_id, each.version)]
+
+    recent = RecentShipments()
+    heads = [head("moving", "SCANNED"), head("arrived", "DELIVERED"), head("case", "ATTEMPTED"), head("new", "SCANNED")]
+    recent.remember(heads)
+    assert kept() == ["moving", "case", "new"]
+    heads.append(head("another case", "ATTEMPTED"))
+    recent.remember(heads[-1:])
+    assert kept() == ["new", "another case"]
+    assert recent.at_version("new", 2) is None
