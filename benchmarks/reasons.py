@@ -19,6 +19,7 @@ from evaluation.scoring.grading import Grade, Marked, person_in
 from evaluation.scoring.labels import Label
 from evaluation.scoring.sweep import Fork, fork
 from playbook.vocabulary import Status
+from rules.normalise import text
 from rules.notes import Answer, likely_reasons
 from rules.reading import reading_of
 from training.corpus import VOICES, Example, read_examples
@@ -73,7 +74,7 @@ def main() -> None:
 
 
 def _as_labelled(notes: list[Example], table: list[Row]) -> list[Handled]:
-    labelled = {(example.status, example.note.strip()): example for example in notes}
+    labelled = {(example.status, text.note("note", example.note)): example for example in notes}
 
     def from_labels(status: Status, note: str) -> tuple[Answer, ...]:
         example = labelled[status, note]
