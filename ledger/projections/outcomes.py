@@ -6,9 +6,9 @@ from datetime import date, datetime, tzinfo
 from itertools import zip_longest
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection, bindparam, delete
 
-from ledger.core.bulk import IfPresent, Row, among, write
+from ledger.core.bulk import IfPresent, Row, write
 from ledger.queries.reference import depot_ids_by_zip
 from ledger.tables.projections import parcel_tallies
 from playbook.vocabulary import ActionKind, Status
@@ -33,6 +33,12 @@ class _Key(NamedTuple):
     driver_id: str
 
 
+_DELETE_IF_EMPTY = delete(parcel_tallies).where(
+    *(_tally[name] == bindparam(name) for name in (*_Key._fields, "writer")),
+    *(_tally[name] == 0 for name in COUNTS),
+)
+
+
 class ParcelTallies:
     """A parcel is counted under the ids that it has now, so learning one moves its counts."""
 
@@ -52,9 +58,9 @@ class ParcelTallies:
             if any(change):
                 rows.append({**key._asdict(), "writer": writer, **dict(zip(COUNTS, change, strict=True))})
         write(connection, parcel_tallies, rows, IfPresent.ADD)
-        if days := {key.day for key, change in changes.items() if min(change) < 0}:
-            ours = (among(connection, _tally.day, days), _tally.writer == writer)
-            connection.execute(delete(parcel_tallies).where(*ours, *(_tally[name] == 0 for name in COUNTS)))
+        # Only rows that this transaction holds already, since waiting for another could deadlock.
+        if lowered := [{**key._asdict(), "writer": writer} for key, change in changes.items() if min(change) < 0]:
+            connection.execute(_DELETE_IF_EMPTY, lowered)
 
     def _changes(self, connection: Connection) -> dict[_Key, list[int]]:
         signed = []

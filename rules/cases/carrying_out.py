@@ -92,7 +92,7 @@ def _set_course(update: CaseUpdate, decision: e.Decided, voice: Voice) -> None:
     start_watching(update, plan)
     if update.state.message is None:
         _wait_untold(update, plan)
-    if decision.exception and plan.resolution is Resolution.PROCEED:
+    if decision.exception and plan.resolution is Resolution.PROCEED and Effect.ENDS_CASE not in plan.effects:
         follow_it_off_the_round(update, decision.at)
 
 

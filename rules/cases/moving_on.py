@@ -30,7 +30,7 @@ def follow_scan(update: CaseUpdate, status: Status, at: datetime) -> None:
     elif status is Status.READY_FOR_PICKUP:
         _arrived_for_pickup(update, case.in_force.plan, at)
     elif status is Status.RETURNING:
-        _turned_round(update)
+        _turned_round(update, at)
     elif status in ON_THE_MOVE and _is_over_by(update, case.in_force, at):
         _drop_what_is_unsent(update)
 
@@ -132,8 +132,8 @@ def _has_been_told_it_is_ready(update: CaseUpdate) -> bool:
     return case is not None and case.phase is Phase.AWAITING_PICKUP and case.ready_at is not None
 
 
-def _turned_round(update: CaseUpdate) -> None:
-    if update.state.phase in (Phase.RETURNING, Phase.REPLACED):
+def _turned_round(update: CaseUpdate, at: datetime) -> None:
+    if update.state.phase in (Phase.RETURNING, Phase.REPLACED) or update.state.tracking.was_called_back_since(at):
         return
     withdraw(update, "the parcel is on its way back")
     update.record(e.TurnedRound(at=update.at))

@@ -92,10 +92,11 @@ class Tracking(NamedTuple):
             return self
         return self._replace(progress=self.progress._replace(returning=False), called_back_at=at)
 
+    def was_called_back_since(self, at: datetime) -> bool:
+        return self.called_back_at is not None and at <= self.called_back_at
+
     def turns_it_round(self, tracked: TrackedScan) -> bool:
-        if tracked.bearing is not Bearing.RETURNING:
-            return False
-        return self.called_back_at is None or tracked.at > self.called_back_at
+        return tracked.bearing is Bearing.RETURNING and not self.was_called_back_since(tracked.at)
 
     def is_overtaken(self, tracked: TrackedScan) -> bool:
         """Whether a known delivery or return comes after it."""

@@ -177,6 +177,16 @@ def test_a_parcel_that_staff_call_back_is_delivered_and_not_returned(late_scans)
     assert (parcel.state.tracking.progress.status, parcel.state.case.ending) == ("DELIVERED", "delivered")
 
 
+def test_a_late_scan_of_its_return_leaves_the_promised_day_watched():
+    parcel = called_back()
+    before = parcel.state
+
+    parcel.scan("RETURNING", at=TUESDAY + timedelta(minutes=5))
+
+    assert (parcel.state.phase, parcel.state.timers) == (before.phase, before.timers)
+    assert Timer.PROMISED_DAY in before.timers
+
+
 def test_a_parcel_that_is_called_back_and_turned_round_again_is_returned():
     parcel = called_back()
     parcel.scan("RETURNING")
@@ -197,6 +207,16 @@ def test_a_delay_of_a_cancelled_parcel_promises_nothing(package):
     assert {(plan.resolution, plan.referrals) for plan in plans} == {("PROCEED", ())}
     assert (parcel.actions, parcel.state.messages, parcel.state.timers) == ([], {}, {})
     assert (parcel.state.case.case_id, parcel.state.case.write_off) == (case_id, "cancelled")
+
+
+def test_a_parcel_that_reaches_a_pickup_point_while_its_cancellation_is_decided_is_not_waited_for():
+    parcel = Journey()
+    parcel.take("EXCEPTION", reason="cancelled")
+    parcel.later(seconds=1).take("READY_FOR_PICKUP")
+
+    parcel.do(parcel.advice())
+
+    assert (parcel.state.case.write_off, parcel.state.timers, parcel.state.messages) == ("cancelled", {}, {})
 
 
 def test_a_parcel_that_reaches_a_pickup_point_while_a_scuff_is_decided_is_announced():
