@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rules.notes.meanings import Floats, meanings
-from rules.notes.network import times
 from rules.notes.words import split_words
+from rules.trained.meanings import Floats, meanings
+from rules.trained.network import times
 
 FILE = Path(__file__).with_name("examples.tsv")
 SHOWN = 3

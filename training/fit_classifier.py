@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 from scipy.sparse import csr_matrix, diags
 
-from rules.notes.classifier import SCALE, loudness, note_features, word_features
-from rules.notes.clues import Clues
+from rules.trained.classifier import SCALE, Classifier, loudness
+from rules.trained.shown import Shown, Traits
 from training.descent import Lessons
 
 PASSES = 8
@@ -16,23 +16,23 @@ DROPPED = 0.2
 SMALLEST_WEIGHT = 0.03
 
 
-def fit_classifier(lessons: Lessons) -> tuple[list[str], np.ndarray]:
-    features = [_features(clues) for clues in lessons.clues]
-    seen = Counter(name for note in features for name in note)
+def fit_classifier(lessons: Lessons) -> Classifier:
+    features = [_features(text, lessons.traits) for text in lessons.texts]
+    seen = Counter(name for text in features for name in text)
     names = sorted(name for name, times in seen.items() if times > 2 or name.isalpha())
     counts = _counts(features, names)
     emphasis = np.array(list(map(_emphasis, names, _one_sidedness(counts, lessons))), np.float32)
-    by_length = np.array([loudness(clues) for clues in lessons.clues], np.float32)
+    by_length = np.array([loudness(text) for text in lessons.texts], np.float32)
     weights = _descend(csr_matrix(diags(by_length) @ counts @ diags(emphasis)), lessons) * emphasis[:, None]
     weights[abs(weights) < SMALLEST_WEIGHT] = 0
     whole = np.clip(np.rint(weights * SCALE), -127, 127).astype(np.int8)
     kept = [place for place, name in enumerate(names) if name.isalpha() or whole[place].any()]
-    return [names[place] for place in kept], whole[kept]
+    return Classifier([names[place] for place in kept], whole[kept], lessons.traits)
 
 
-def _features(clues: Clues) -> Counter[str]:
-    of_words = (feature for word in set(clues.words) for feature in word_features(word))
-    return Counter([*note_features(clues), *of_words])
+def _features(text: Shown, traits: Traits) -> Counter[str]:
+    of_words = (feature for word in set(text.words) for feature in traits.features(word))
+    return Counter([*text.features, *of_words])
 
 
 def _emphasis(name: str, one_sidedness: float) -> float:
@@ -43,7 +43,7 @@ def _emphasis(name: str, one_sidedness: float) -> float:
 
 
 def _one_sidedness(counts: csr_matrix, lessons: Lessons) -> np.ndarray:
-    """How far each feature's labels are from those of all notes. Stressing it helps on short texts."""
+    """How far each feature's labels are from those of all texts. Stressing it helps on short texts."""
     labels = lessons.members[lessons.answers]
     usual = labels.sum(axis=0) / labels.sum()
     seen = counts.sign().T @ (labels * lessons.weights[:, None]) + usual
@@ -53,7 +53,7 @@ def _one_sidedness(counts: csr_matrix, lessons: Lessons) -> np.ndarray:
 
 def _counts(features: list[Counter[str]], names: list[str]) -> csr_matrix:
     places = {name: place for place, name in enumerate(names)}
-    cells = [(row, places[name], n) for row, note in enumerate(features) for name, n in note.items() if name in places]
+    cells = [(row, places[name], n) for row, text in enumerate(features) for name, n in text.items() if name in places]
     rows, columns, counts = np.array(cells, np.int32).T
     return csr_matrix((counts, (rows, columns)), (len(features), len(names)), np.float32)
 

@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rules.notes.clues import GROUPS
-from rules.notes.network import Layers, Network, word_vector
+from rules.trained.network import Layers, Network
 from training.descent import Lessons
 
 BLENDED = 96
-PATTERNS = 512
 PASSES = 12
 BATCH = 128
 RATE = 0.004
@@ -20,7 +18,7 @@ PATTERNS_DROPPED = 0.3
 
 
 class Batch(NamedTuple):
-    """Some notes, laid end to end."""
+    """Some texts, laid end to end."""
 
     places: np.ndarray  # among the lessons
     groups: np.ndarray
@@ -28,19 +26,19 @@ class Batch(NamedTuple):
     vectors: np.ndarray
 
 
-def fit_network(lessons: Lessons) -> Network:
+def fit_network(lessons: Lessons, patterns: int) -> Network:
     random = np.random.default_rng(0)
-    words = sorted({word for clues in lessons.clues for word in clues.words})
+    words = sorted({word for text in lessons.texts for word in text.words})
     rows = {word: row for row, word in enumerate(words)}
-    vectors = np.array([word_vector(word) for word in words])
-    notes = [np.array([rows[word] for word in clues.words]) for clues in lessons.clues]
-    lengths = np.array([len(note) for note in notes])
-    groups = np.array([GROUPS.index(clues.group) for clues in lessons.clues])
+    vectors = np.array([lessons.traits.vector(word) for word in words])
+    texts = [np.array([rows[word] for word in text.words]) for text in lessons.texts]
+    lengths = np.array([len(text) for text in texts])
+    groups = np.array([text.group for text in lessons.texts])
 
-    layers = _untrained(vectors.shape[1], lessons.members.shape[1], random)
+    layers = _untrained(vectors.shape[1], patterns, lessons, random)
     means, squares = ([np.zeros_like(part) for part in layers] for _ in range(2))
     for step, (places, left) in enumerate(lessons.batches(PASSES, BATCH, random), start=1):
-        shown = np.concatenate([notes[place] for place in places])
+        shown = np.concatenate([texts[place] for place in places])
         batch = Batch(places, groups[places], lengths[places], vectors[shown])
         rate = RATE * left * min(1, step / 100)
         for part, slope, mean, square in zip(
@@ -49,19 +47,21 @@ def fit_network(lessons: Lessons) -> Network:
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             part -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * part)
-    return Network(layers)
+    return Network(layers, lessons.traits)
 
 
-def _untrained(width: int, labels: int, random: np.random.Generator) -> Layers:
+def _untrained(width: int, patterns: int, lessons: Lessons, random: np.random.Generator) -> Layers:
+    groups, labels = lessons.traits.groups, lessons.members.shape[1]
+
     def noise(rows: int, columns: int) -> np.ndarray:
         return random.standard_normal((rows, columns), np.float32) / rows**0.5
 
     return Layers(
         blend=noise(width, BLENDED),
-        detectors=noise(3 * BLENDED, PATTERNS),
-        thresholds=np.zeros((len(GROUPS), PATTERNS), np.float32),
-        votes=noise(PATTERNS, labels) / 2,
-        leanings=np.zeros((len(GROUPS), labels), np.float32),
+        detectors=noise(3 * BLENDED, patterns),
+        thresholds=np.zeros((groups, patterns), np.float32),
+        votes=noise(patterns, labels) / 2,
+        leanings=np.zeros((groups, labels), np.float32),
     )
 
 
@@ -88,7 +88,7 @@ def _slopes(layers: Layers, lessons: Lessons, batch: Batch, random: np.random.Ge
     by_word[:-2] += before
     by_word[1:-1] += own
     by_word[2:] += after
-    in_group = np.eye(len(GROUPS), dtype=np.float32)[batch.groups].T
+    in_group = np.eye(lessons.traits.groups, dtype=np.float32)[batch.groups].T
     return Layers(
         blend=vectors.T @ by_word,
         detectors=threes.T @ by_match,

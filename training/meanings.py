@@ -3,8 +3,8 @@
 import numpy as np
 from wordfreq import top_n_list
 
-from rules.notes.meanings import SCALE, VECTORS, WORDS
 from rules.notes.words import fold
+from rules.trained.meanings import SCALE, VECTORS, WORDS
 from training.encoder import Encoder
 
 # How many of each language's commonest words are kept.

@@ -1,26 +1,20 @@
-"""Train the readers and write their weights: `python -m training.train`."""
+"""Train the readers on notes, and write their weights: `python -m training.train`."""
 
 import argparse
 import hashlib
-from collections import Counter
-from math import log
 from pathlib import Path
 
-import numpy as np
-
 from playbook.loader import PolicyError, load_policy
-from rules.notes.classifier import Classifier
 from rules.notes.clues import Clues, clues_from, words_of
-from rules.notes.meanings import WORDS
-from rules.notes.model import WEIGHTS, Choices, Model, Reasons
+from rules.notes.model import TRAITS, WEIGHTS, shown
 from rules.notes.wordlists import kinds
+from rules.trained.meanings import WORDS
+from rules.trained.model import Model
 from training.corpus import Example, examples
-from training.descent import Lessons
-from training.fit_classifier import fit_classifier
-from training.fit_network import fit_network
+from training.fit import Labelled, fit
 from training.variations import variations
 
-WEIGHT_OF_A_VARIATION = 0.5
+PATTERNS = 512
 
 
 def train(notes: list[Example], playbook: Path | None = None) -> Model:
@@ -30,18 +24,10 @@ def train(notes: list[Example], playbook: Path | None = None) -> Model:
     on_any_scan = frozenset(name for name, reason in reasons.items() if reason.on_any_scan)
 
     notes = [note for note in notes if len(words_of(note.status, note.note)) > 2]
-    varied = list(variations(notes, on_any_scan))
-    shown = notes + varied
-    choices = _choices(Counter(note.reasons for note in shown))
-    places = {each: place for place, each in enumerate(choices.sets)}
-    lessons = Lessons(
-        clues=[_clues(note) for note in shown],
-        answers=np.array([places[note.reasons] for note in shown]),
-        weights=np.array([1] * len(notes) + [WEIGHT_OF_A_VARIATION] * len(varied), np.float32),
-        members=choices.members,
-        priors=choices.priors,
-    )
-    return Model(choices, Classifier(*fit_classifier(lessons)), fit_network(lessons), on_any_scan, fingerprint(notes))
+    written = list(map(_labelled, notes))
+    varied = list(map(_labelled, variations(notes, on_any_scan)))
+    about = {"on_any_scan": sorted(on_any_scan), "trained_on": fingerprint(notes)}
+    return fit(written, varied, TRAITS, PATTERNS, about)
 
 
 def fingerprint(notes: list[Example]) -> str:
@@ -60,11 +46,8 @@ def _clues(note: Example) -> Clues:
     return clues_from(note.status, words_of(note.status, note.note))
 
 
-def _choices(seen: Counter[Reasons]) -> Choices:
-    """Most notes report one thing, so two or more start behind, and the further the rarer they are together."""
-    sets = sorted(seen, key=lambda each: (len(each), sorted(each)))
-    priors = [0 if len(each) < 2 else log(seen[each] / 10) / 2 - 3 * (len(each) - 1) for each in sets]
-    return Choices(sets, np.array(priors, np.float32))
+def _labelled(note: Example) -> Labelled:
+    return Labelled(shown(_clues(note)), note.reasons)
 
 
 def main() -> None:

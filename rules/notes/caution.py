@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from playbook.reasons import INFORMATIONAL, UNEXPLAINED
 from rules.notes.lexicon import Evidence, Findings
-from rules.notes.meanings import meanings
-from rules.notes.model import Model, Reasons
+from rules.notes.model import Reasons
 from rules.notes.words import BREAK, NAME, NUMBER, Words
+from rules.trained.meanings import meanings
+from rules.trained.model import Model
 
 Chances = dict[Reasons, float]
 

@@ -1,93 +1,72 @@
-"""The two trained readers together, and the file that `make train` keeps them in."""
+"""What the trained readers make of a note's words, and the weights that they have learnt for notes."""
 
-import json
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 
-from rules.notes.classifier import Classifier
-from rules.notes.clues import Clues
-from rules.notes.meanings import FOLDER, Floats
-from rules.notes.network import Layers, Network, times
+from rules.notes.clues import GROUPS, Clues
+from rules.notes.wordlists import kinds, kinds_of
+from rules.notes.words import BREAK, NAME, NUMBER
+from rules.trained.meanings import FOLDER, Floats, meanings
+from rules.trained.model import Model, load
+from rules.trained.shown import FLAGGED, Shown, Traits, runs_of_letters
 
-WEIGHTS = FOLDER / "readers.npz"
-NOTHING = "-"  # the label of a note that gives no reason
+WEIGHTS = FOLDER / "notes.npz"
 
 Reasons = frozenset[str]
 
-# Chosen on training notes that were held back, and on training/development.tsv.
-_TRUST_IN_WORDING = 0.72
-_TRUST_IN_MEANING = 0.55
+_MARKS = (BREAK, NUMBER, NAME)
 
 
-@dataclass(frozen=True, eq=False)
-class Choices:
-    """Each set of reasons that a training note has. A note is read as one of them."""
-
-    sets: list[Reasons]
-    priors: Floats  # the score that each starts with
-
-    @property
-    def labels(self) -> list[str]:
-        return [NOTHING, *sorted(frozenset().union(*self.sets))]
-
-    @property
-    def members(self) -> Floats:
-        """A row for each set, with 1 under each of its labels."""
-        labels = self.labels
-        return np.array([[label in (each or {NOTHING}) for label in labels] for each in self.sets], np.float32)
+def shown(clues: Clues) -> Shown:
+    found = (f"={reason}:{evidence.name}" for reason, evidence in clues.findings.labels.items())
+    features = {"ALWAYS", clues.group, *found, *map(" ".join, pairwise(clues.words))}
+    return Shown(GROUPS.index(clues.group), clues.words, features)
 
 
-class Model:
-    def __init__(
-        self, choices: Choices, classifier: Classifier, network: Network, on_any_scan: Reasons, trained_on: str
-    ) -> None:
-        self.choices = choices
-        self.classifier = classifier
-        self.network = network
-        self.on_any_scan = on_any_scan
-        self.trained_on = trained_on
-        self._sets_by_label = choices.members.T.copy()
-
-    def chances(self, clues: Clues) -> Floats:
-        """For each of the choices. It is high only where neither reader speaks against it."""
-        scores = _TRUST_IN_WORDING * self.classifier.scores(clues) + _TRUST_IN_MEANING * self.network.scores(clues)
-        totals = times(scores, self._sets_by_label) + self.choices.priors
-        odds = np.exp(totals - totals.max())
-        chances: Floats = odds / odds.sum()
-        return chances
-
-    def save(self, file: Path) -> None:
-        about = {
-            "sets": [sorted(each) for each in self.choices.sets],
-            "features": self.classifier.features,
-            "on_any_scan": sorted(self.on_any_scan),
-            "trained_on": self.trained_on,
-        }
-        np.savez_compressed(
-            file,
-            allow_pickle=False,
-            about=np.frombuffer(json.dumps(about).encode(), np.uint8),
-            priors=self.choices.priors,
-            classifier=self.classifier.weights,
-            **{name: part.astype(np.float16) for name, part in self.network.layers._asdict().items()},
-        )
+def _features_of(word: str) -> Iterator[str]:
+    """The word, the kinds that it belongs to, and its runs of letters."""
+    yield word
+    bare = word.removeprefix("!")
+    negation = word.removesuffix(bare)
+    yield from (f"@{negation}{kind}" for kind in kinds_of(bare))
+    yield from runs_of_letters(bare, (4,) if negation else (3, 4, 5), negation)
 
 
-def load(file: Path) -> Model:
-    with np.load(file) as saved:
-        about = json.loads(saved["about"].tobytes())
-        return Model(
-            Choices([frozenset(each) for each in about["sets"]], saved["priors"]),
-            Classifier(about["features"], saved["classifier"]),
-            Network(Layers(*(saved[name].astype(np.float32) for name in Layers._fields))),
-            frozenset(about["on_any_scan"]),
-            about["trained_on"],
-        )
+def _vector_of(word: str) -> Floats:
+    """Its meaning, the kinds that it belongs to, and whether it is negated, unknown or only a mark."""
+    bare = word.removeprefix("!")
+    meaning = meanings().of(bare)
+    flags = [f"@{kind}" for kind in kinds_of(bare)]
+    if bare != word:
+        flags.append("negated")
+    if bare in _MARKS:
+        flags.append(bare)
+    elif not meanings().knows(bare):
+        flags.append("unknown")
+    vector = np.zeros(len(meaning) + len(_flag_places()), np.float32)
+    vector[: len(meaning)] = meaning
+    for flag in flags:
+        vector[len(meaning) + _flag_places()[flag]] = FLAGGED
+    return vector
+
+
+@cache
+def _flag_places() -> dict[str, int]:
+    flags = ["negated", "unknown", *_MARKS, *(f"@{kind}" for kind in kinds())]
+    return {flag: place for place, flag in enumerate(flags)}
+
+
+TRAITS = Traits(_features_of, _vector_of, len(GROUPS))
 
 
 @cache
 def shipped() -> Model:
-    return load(WEIGHTS)
+    return load(WEIGHTS, TRAITS)
+
+
+def on_any_scan(model: Model) -> Reasons:
+    """The reasons that could spoil a routine scan, in the policy that it was trained with."""
+    return frozenset(model.about["on_any_scan"])

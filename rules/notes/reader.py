@@ -7,18 +7,18 @@ from playbook.reasons import RETURNING, UNEXPLAINED
 from playbook.vocabulary import DELIVERED_STATUSES, EXCEPTION_STATUSES, Status
 from rules.notes.answers import ADDS_NOTHING, Answer
 from rules.notes.caution import Chances, chance_of, with_alarms, with_hedging, with_hint_of_danger, with_strangeness
-from rules.notes.clues import Clues, clues_from, words_of
+from rules.notes.clues import clues_from, words_of
 from rules.notes.hours import delay_hours
 from rules.notes.lexicon import Evidence, look_up
 from rules.notes.markup import without_markup
-from rules.notes.model import Model, shipped
+from rules.notes.model import on_any_scan, shipped, shown
 from rules.notes.wordlists import kinds
 from rules.notes.words import BREAK, NAME, NUMBER, Words, fold, split_words
+from rules.trained.model import Model
 
 MOST_RIVALS = 6
 
 _NO_WORDS = frozenset({BREAK, NUMBER, NAME})
-_NEGLIGIBLE = 0.001
 _LEAST_CHANCE = 0.02
 _SUSPICIOUS = 0.5  # a routine scan is raised from this chance that its note reports something
 _SURELY_AN_ORDER = 0.95
@@ -47,7 +47,7 @@ def carries_instructions(text: str) -> bool:
         return False
     evidence = look_up(words, ("injection",)).labels.get("injection")
     if evidence is Evidence.HINT and not kinds()["bidding"].isdisjoint(words):
-        chances = _chances(shipped(), clues_from(Status.EXCEPTION, words))
+        chances = shipped().chances(shown(clues_from(Status.EXCEPTION, words)))
         return chance_of("injection", chances) > _SURELY_AN_ORDER
     return evidence is Evidence.SURE
 
@@ -55,7 +55,7 @@ def carries_instructions(text: str) -> bool:
 @lru_cache(maxsize=8_192)  # figures are gone from `words`, so "3 hours late" and "4 hours late" are read once
 def _read_exception(model: Model, status: Status, words: Words) -> Chances:
     clues = clues_from(status, words)
-    chances = with_strangeness(_chances(model, clues), words, model)
+    chances = with_strangeness(model.chances(shown(clues)), words, model)
     chances = with_alarms(with_hedging(chances, clues.findings), clues.findings)
     return with_hint_of_danger(chances)
 
@@ -63,11 +63,11 @@ def _read_exception(model: Model, status: Status, words: Words) -> Chances:
 @lru_cache(maxsize=8_192)
 def _read_routine(model: Model, status: Status, words: Words) -> tuple[Answer, ...]:
     clues = clues_from(status, words)
-    can_be_raised = model.on_any_scan - {"misdelivered"}
+    can_be_raised = on_any_scan(model) - {"misdelivered"}
     if status in DELIVERED_STATUSES:
-        can_be_raised = model.on_any_scan | {RETURNING}
+        can_be_raised = on_any_scan(model) | {RETURNING}
     chances: Chances = defaultdict(float)
-    for reasons, chance in _chances(model, clues).items():
+    for reasons, chance in model.chances(shown(clues)).items():
         chances[reasons & can_be_raised] += chance
     chances = with_alarms(with_hedging(chances, clues.findings), clues.findings)
 
@@ -77,11 +77,6 @@ def _read_routine(model: Model, status: Status, words: Words) -> tuple[Answer, .
     answers = [Answer(reasons, None, chance) for reasons, chance in raised.items()]
     answers.insert(1, Answer(frozenset(), None, chances.get(frozenset(), 0)))
     return _shortlist(answers)
-
-
-def _chances(model: Model, clues: Clues) -> Chances:
-    chances = model.chances(clues)
-    return {model.choices.sets[place]: float(chances[place]) for place in (chances > _NEGLIGIBLE).nonzero()[0]}
 
 
 def _answers(chances: Chances, lengths: dict[float | None, float]) -> tuple[Answer, ...]:

@@ -6,11 +6,12 @@ from playbook.loader import default_policy
 from playbook.vocabulary import Status
 from rules.notes.hours import delay_hours
 from rules.notes.lexicon import topics_for
-from rules.notes.meanings import FOLDER, meanings
-from rules.notes.model import load, shipped
+from rules.notes.model import TRAITS, on_any_scan, shipped
 from rules.notes.reader import read_with
 from rules.notes.wordlists import sections
 from rules.notes.words import fold
+from rules.trained.meanings import FOLDER, meanings
+from rules.trained.model import load
 from training.corpus import Example, examples, read_examples
 from training.train import fingerprint, train
 
@@ -19,12 +20,12 @@ TOO_BIG = ["oversize for the van", "crate is oversize", "too long to load, overs
 
 
 def test_the_shipped_weights_were_trained_from_the_present_notes():
-    assert shipped().trained_on == fingerprint(examples()), "run: make train"
+    assert shipped().about["trained_on"] == fingerprint(examples()), "run: make train"
 
 
 def test_the_shipped_weights_know_which_reasons_can_spoil_a_routine_scan():
     expected = {name for name, reason in default_policy().reasons.items() if reason.on_any_scan}
-    assert shipped().on_any_scan == expected, "run: make train"
+    assert on_any_scan(shipped()) == expected, "run: make train"
 
 
 def test_the_weights_stay_under_15_mb():
@@ -42,7 +43,7 @@ def test_a_reason_added_to_the_policy_and_the_notes_is_read(tmp_path):
     playbook.write_text("reasons: {oversize: {means: Too big to carry, handling: unexplained}}")
     added = [Example(Status.EXCEPTION, frozenset({"oversize"}), None, "d", "en", note) for note in TOO_BIG]
     train([*examples()[::60], *added * 3], playbook).save(tmp_path / "weights.npz")
-    first, *_ = read_with(load(tmp_path / "weights.npz"), Status.EXCEPTION, "this crate is oversize for my van")
+    first, *_ = read_with(load(tmp_path / "weights.npz", TRAITS), Status.EXCEPTION, "this crate is oversize for my van")
     assert first.reasons == {"oversize"}
 
 
