@@ -19,7 +19,8 @@ from rules.instructions import Instruction
 from rules.notes import carries_instructions
 from rules.replies.offer import Offer
 from rules.replies.parts import Role
-from rules.replies.reading import Meaning, Reading, read_reply, reading_of
+from rules.replies.meaning import Meaning, Reading, reading_of
+from rules.replies.reading import read_reply
 from rules.trajectory import AgentVerdict
 
 _DAYS_LISTED = 14

@@ -45,7 +45,7 @@ def _emphasis(name: str, one_sidedness: float) -> float:
 def _one_sidedness(counts: csr_matrix, lessons: Lessons) -> np.ndarray:
     """How far each feature's labels are from those of all texts. Stressing it helps on short texts."""
     labels = lessons.members[lessons.answers]
-    usual = labels.sum(axis=0) / labels.sum()
+    usual = np.maximum(labels.sum(axis=0), 1) / labels.sum()
     seen = counts.sign().T @ (labels * lessons.weights[:, None]) + usual
     shares = seen / seen.sum(axis=1, keepdims=True)
     return np.sqrt((shares * np.log(shares / usual)).sum(axis=1) + 0.1)

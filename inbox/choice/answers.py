@@ -14,7 +14,8 @@ from rules.instructions import MAX_TEXT_LENGTH, Instruction, Source
 from rules.languages.words import LONGEST_TEXT
 from rules.messages.script import Choice
 from rules.replies.offer import Offer, offer_for
-from rules.replies.reading import Meaning, Reading, read_reply
+from rules.replies.meaning import Meaning, Reading
+from rules.replies.reading import read_reply
 from rules.terms import ReplyKind
 
 SEND_BACK = "send_back"  # which only asks whether they are sure

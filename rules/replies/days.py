@@ -21,13 +21,13 @@ def day_asked(parts: Sequence[Part], offer: Offer) -> DayAsked:
     parts = _as_corrected(parts)
     if any(day is None for part in parts for day in part.days):
         return DayAsked(is_clear=False)
-    expected = offer.promised_day or _working_day_after(offer.today, offer)
+    expected = day_expected(offer)
     if any(day != expected for day in _days(parts, Role.DAY_EXPECTED)):
         return DayAsked(is_clear=False)
 
     refused = [day for day in _days(parts, Role.DAY_REFUSED) if day > offer.today]
     earliest = _days(parts, Role.DAY_FROM)
-    earliest += [_working_day_after(day, offer) for day in _days(parts, Role.DAY_AFTER)]
+    earliest += [working_day_after(day, offer) for day in _days(parts, Role.DAY_AFTER)]
     wanted = _days(parts, Role.DAY, Role.DAY_WANTED) or sorted(earliest)[-1:]
     if not wanted:
         return _instead_of(refused, expected, offer)
@@ -36,6 +36,10 @@ def day_asked(parts: Sequence[Part], offer: Offer) -> DayAsked:
     is_one_day = len(set(wanted)) == 1
     is_possible = day > offer.today and day not in refused and all(day >= each for each in earliest)
     return DayAsked(day, is_one_day and is_possible and not _may_be_a_day_away(parts))
+
+
+def day_expected(offer: Offer) -> date:
+    return offer.promised_day or working_day_after(offer.today, offer)
 
 
 def _as_corrected(parts: Sequence[Part]) -> Sequence[Part]:
@@ -53,7 +57,7 @@ def _instead_of(refused: list[date], expected: date, offer: Offer) -> DayAsked:
         return DayAsked()
     if refused != [expected]:
         return DayAsked(is_clear=False)
-    return DayAsked(_working_day_after(expected, offer))
+    return DayAsked(working_day_after(expected, offer))
 
 
 def _may_be_a_day_away(parts: Sequence[Part]) -> bool:
@@ -68,7 +72,7 @@ def _days(parts: Sequence[Part], *roles: Role) -> list[date]:
     return [day for part in parts if part.role in roles for day in part.days if day]
 
 
-def _working_day_after(day: date, offer: Offer) -> date:
+def working_day_after(day: date, offer: Offer) -> date:
     day += timedelta(days=1)
     while not is_business_day(offer.calendar, day):
         day += timedelta(days=1)

@@ -106,11 +106,11 @@ def without_courtesies(words: Sequence[Word], vocabulary: Phrases) -> list[Word]
     return [word for place, word in enumerate(words) if place not in dropped]
 
 
-def has_doubt(words: Sequence[Word], vocabulary: Phrases) -> bool:
-    """A question, a condition, a complaint or a time of day, wherever it stands."""
+def doubts_in(words: Sequence[Word], vocabulary: Phrases) -> list[Word]:
+    """The words of a question, a condition, a complaint or a time of day, wherever it stands."""
     text = joined(words)
-    harmless = _covered(vocabulary.pattern("harmless"), text)
-    return not _covered(vocabulary.pattern("doubt"), text) <= harmless
+    places = _covered(vocabulary.pattern("doubt"), text) - _covered(vocabulary.pattern("harmless"), text)
+    return [words[place] for place in sorted(places)]
 
 
 def parts_of(words: Sequence[Word], language: str) -> Iterator[Part]:

@@ -8,9 +8,10 @@ from rules.commands import TakeReply
 from rules.languages.phrases import languages, phrases
 from rules.languages.words import joined, split_words
 from rules.messages.questions import LETTERS
+from rules.replies.meaning import Meaning, Reading
 from rules.replies.offer import Offer
 from rules.replies.parts import without_courtesies
-from rules.replies.reading import Meaning, Reading, read_reply
+from rules.replies.reading import read_reply
 from rules.terms import ReplyKind
 
 _SHORTEST_ENDING = 4

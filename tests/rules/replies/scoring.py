@@ -3,28 +3,13 @@
 import csv
 import sys
 from collections import Counter
-from datetime import date
 from pathlib import Path
 
-from playbook.loader import load_policy
-from rules.messages.script import Choice, Promise
 from rules.replies.consent import Consent, read_consent
-from rules.replies.offer import Offer
-from rules.replies.reading import Meaning, read_reply
+from rules.replies.meaning import Meaning
+from rules.replies.reading import read_reply
+from training.reply_corpus import OFFERS
 
-TUESDAY = date(2026, 3, 3)
-WEDNESDAY = date(2026, 3, 4)
-KNOWN = Offer(TUESDAY, load_policy(None).calendar, address="14 Alder Way, Fairview, IL 60601", name="Ada Okafor")
-OFFERS = {
-    "missed": KNOWN._replace(promise=Promise.REDELIVER, promised_day=WEDNESDAY),
-    "missed twice": KNOWN._replace(
-        promise=Promise.REDELIVER, promised_day=WEDNESDAY, choices=(Choice.REDELIVER, Choice.LOCKER)
-    ),
-    "at a locker": KNOWN._replace(promise=Promise.LOCKER, choices=(Choice.REDELIVER,)),
-    "damaged": KNOWN._replace(promise=Promise.ASK_DAMAGE, choices=(Choice.AS_IT_IS, Choice.REPLACEMENT)),
-    "access": KNOWN._replace(promise=Promise.ASK_ACCESS),
-    "address": KNOWN._replace(promise=Promise.ASK_ADDRESS),
-}
 LABELS = {
     Meaning.NEW_ADDRESS: "new_address",
     Meaning.NOT_RECEIVED: "not_received",

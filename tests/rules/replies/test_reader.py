@@ -7,7 +7,8 @@ import pytest
 
 from rules.instructions import Instruction
 from rules.replies.consent import Consent, read_consent
-from rules.replies.reading import Meaning, read_reply
+from rules.replies.meaning import Meaning
+from rules.replies.reading import read_reply
 from tests.rules.replies.scoring import FOR_A_PERSON, NOT_REQUESTS, OFFERS, rows_of, taken_as, verdict_on
 
 HERE = Path(__file__).parent
