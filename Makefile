@@ -41,13 +41,15 @@ chaos: .venv/.dev ## Simulate many desks, kill processes and servers under load,
 bench: .venv/.dev ## Measure speed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-train: .venv/.dev ## Train the note readers, and draw the examples that a model is shown
+train: .venv/.dev ## Train the readers of notes and replies, and draw the examples that a model is shown
 	$(BIN)/python -m training.examples
 	$(BIN)/python -m training.train $(ARGS)
+	$(BIN)/python -m training.train_replies
 
 meanings: .venv/.dev .venv/.meanings ## Remake the table of word meanings from its encoder, then train
 	$(BIN)/python -m training.meanings
 	$(BIN)/python -m training.train $(ARGS)
+	$(BIN)/python -m training.train_replies
 
 test-model: .venv/.dev .venv/.model ## Put a local chat model through the exam (MODEL=a name or a .gguf file, NOTES=60)
 	$(BIN)/python -m scripts.local_model --model '$(MODEL)' $(BIN)/pytest -m model -s $(ARGS)

@@ -17,9 +17,9 @@ from agents.prompting import as_data, prompt
 from rules.advice import Spend
 from rules.instructions import Instruction
 from rules.notes import carries_instructions
+from rules.replies.meaning import Meaning, Reading, reading_of
 from rules.replies.offer import Offer
 from rules.replies.parts import Role
-from rules.replies.meaning import Meaning, Reading, reading_of
 from rules.replies.reading import read_reply
 from rules.trajectory import AgentVerdict
 

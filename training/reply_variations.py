@@ -32,7 +32,7 @@ def variations(read: Sequence[tuple[Example, Reply]]) -> Iterator[Example]:
 
 def _can_be_added(example: Example, reply: Reply) -> bool:
     """A day that is only mentioned, as in "Friday is no good", could turn out to be the reason for a request."""
-    is_general = example.context == "missed" and 2 < len(reply.words) and len(example.text) < _SHORT
+    is_general = example.context == "missed" and len(reply.words) > 2 and len(example.text) < _SHORT
     return is_general and (example.labels == _DAY or not reply.days)
 
 

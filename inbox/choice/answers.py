@@ -13,8 +13,8 @@ from rules.commands import Command, GiveInstruction, InstructionError, TakeReply
 from rules.instructions import MAX_TEXT_LENGTH, Instruction, Source
 from rules.languages.words import LONGEST_TEXT
 from rules.messages.script import Choice
-from rules.replies.offer import Offer, offer_for
 from rules.replies.meaning import Meaning, Reading
+from rules.replies.offer import Offer, offer_for
 from rules.replies.reading import read_reply
 from rules.terms import ReplyKind
 

@@ -20,8 +20,8 @@ from rules.messages.layout import fits
 from rules.messages.questions import LETTERS, which_parcel
 from rules.policy.escalation import CUSTOMER_WROTE
 from rules.replies.automatic import is_automatic
-from rules.replies.offer import offer_for
 from rules.replies.meaning import Meaning
+from rules.replies.offer import offer_for
 from rules.replies.reading import read_reply
 from rules.replies.routing import (
     Candidate,

@@ -1,6 +1,7 @@
 """The first reader of a reply. It understands one whose every clause fits the phrases of a language."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from rules.days.mentions import DAY, mark_days
 from rules.instructions import Instruction
@@ -31,12 +32,14 @@ class Reply:
         self.typed = as_typed(text)
         self.vocabulary = phrases(language, "replies")
         words = respelt(split_words(text)[:_MOST_WORDS_READ], self.vocabulary)
-        self.is_long = len(text) > LONGEST_PLAIN_REPLY or len(words) == _MOST_WORDS_READ
+        is_long = len(text) > LONGEST_PLAIN_REPLY or len(words) == _MOST_WORDS_READ
+        names_a_time = bool(self.vocabulary.pattern("day_with_a_time").search(joined(words)))
         self.words = mark_days(words, offer.today, language)
         self.days = [word for word in self.words if word.text == DAY]
         self._text = joined(self.words)
         said = without_courtesies(self.words, self.vocabulary)
-        self.doubts = doubts_in(said, self.vocabulary)
+        self.doubts = doubts_in(said, self.vocabulary, "doubt")
+        self.is_for_a_person = is_long or names_a_time or bool(doubts_in(said, self.vocabulary, "firm_doubt"))
         parts = with_own_address([_as_read(part, offer) for part in parts_of(said, language)], offer)
         self.unknown_words = sum(part.role is Role.UNKNOWN for part in parts)
         self.parts = without_signature(with_own_name(parts, offer), self.typed)
@@ -45,7 +48,12 @@ class Reply:
     def says(self, name: str) -> bool:
         return bool(self.vocabulary.pattern(name).search(self._text))
 
-    def reading(self) -> Reading:
+    def opens_with_a_denial(self) -> bool:
+        """In any language, since people mix them."""
+        return any(phrases(language, "replies").pattern(Role.NEGATION).match(self._text) for language in languages())
+
+    @cached_property
+    def by_phrases(self) -> Reading:
         if Role.BUSY in self._roles and self._roles <= {Role.BUSY, Role.LINK, Role.FILLER}:
             return Reading(Meaning.AUTOMATIC)
         clauses = clauses_of(self.parts, self.offer)
@@ -57,7 +65,7 @@ class Reply:
 
         requests = self._fixed_requests(clauses, at_the_door)
         instruction = combined(requests, at_the_door, self.offer)
-        doubted = self.is_long or not is_day_clear or instruction is None or bool(self.doubts)
+        doubted = self.is_for_a_person or bool(self.doubts) or not is_day_clear or instruction is None
         if doubted or not self._is_all_clear(clauses, at_the_door):
             doubted = doubted or not self._roles.isdisjoint(_NOT_FOR_A_MODEL)
             return Reading(Meaning.UNCLEAR, if_any(instruction or at_the_door), doubted=doubted)

@@ -33,6 +33,7 @@ class Clause(NamedTuple):
 
 FOR_THE_DRIVER = frozenset({Topic.DETAILS, Topic.SAFE_PLACE, Topic.NEIGHBOUR})
 OPTIONS = frozenset({Role.OPTION_ONE, Role.OPTION_TWO})
+DENIALS = frozenset({Role.NEGATION, Role.DECLINED})
 FIXED_REQUESTS = OPTIONS | {
     Role.LOCKER, Role.COLLECT, Role.HOLD, Role.SEND_BACK, Role.AS_IT_IS, Role.REPLACE, Role.REDELIVER,
 }  # fmt: skip
@@ -86,6 +87,11 @@ def is_a_remark(clause: Clause, vocabulary: Phrases) -> bool:
     text = joined([word for part in clause.parts for word in part.words])
     is_about_them = vocabulary.pattern("speaker").match(text) and not vocabulary.pattern("not_a_remark").search(text)
     return bool(is_about_them) and _unknown_in(clause.parts) <= _MOST_UNKNOWN_IN_A_REMARK
+
+
+def outside_denials(parts: Sequence[Part]) -> list[Part]:
+    """The parts of those clauses that deny nothing."""
+    return [part for clause in _split(parts) if roles_in(clause).isdisjoint(DENIALS) for part in clause]
 
 
 def _only_says_leave_it(parts: Sequence[Part]) -> bool:

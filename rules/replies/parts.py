@@ -106,10 +106,10 @@ def without_courtesies(words: Sequence[Word], vocabulary: Phrases) -> list[Word]
     return [word for place, word in enumerate(words) if place not in dropped]
 
 
-def doubts_in(words: Sequence[Word], vocabulary: Phrases) -> list[Word]:
-    """The words of a question, a condition, a complaint or a time of day, wherever it stands."""
+def doubts_in(words: Sequence[Word], vocabulary: Phrases, name: str) -> list[Word]:
+    """The words of a question, a condition, a complaint or a time of day, wherever it stands. `name` is their list."""
     text = joined(words)
-    places = _covered(vocabulary.pattern("doubt"), text) - _covered(vocabulary.pattern("harmless"), text)
+    places = _covered(vocabulary.pattern(name), text) - _covered(vocabulary.pattern("harmless"), text)
     return [words[place] for place in sorted(places)]
 
 

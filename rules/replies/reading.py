@@ -2,7 +2,9 @@
 
 from rules.replies.automatic import is_automatic
 from rules.replies.by_phrases import in_likely_languages
+from rules.replies.by_training import read_by_training
 from rules.replies.meaning import Meaning, Reading
+from rules.replies.model import shipped
 from rules.replies.offer import Offer
 
 
@@ -13,4 +15,4 @@ def read_reply(text: str, offer: Offer) -> Reading:
     likeliest = replies[0]
     if any(reply.says("not_received") for reply in replies):
         return Reading(Meaning.NOT_RECEIVED, language=likeliest.language)
-    return likeliest.reading()._replace(language=likeliest.language)
+    return read_by_training(shipped(), likeliest)._replace(language=likeliest.language)

@@ -2,7 +2,6 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,9 +10,9 @@ from hypothesis import strategies as st
 from rules.languages.words import LONGEST_TEXT
 from rules.replies.consent import read_consent
 from rules.replies.routing import Candidate, match_reply, parcels_meant
-from tests.rules.replies.scoring import OFFERS, rows_of
+from training.reply_corpus import FOLDER, OFFERS, read_examples
 
-REPLIES = [row["text"] for row in rows_of(Path(__file__).with_name("varied.tsv"))]
+REPLIES = [example.text for example in read_examples(FOLDER / "varied.tsv")]
 WORDS = sorted({word for text in REPLIES for word in re.findall(r"\w+|\S", text)})
 
 

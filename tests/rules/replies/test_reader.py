@@ -1,7 +1,6 @@
-"""The replies in the .tsv files are synthetic and model-labelled. frozen.tsv is kept for measuring."""
+"""The replies in the .tsv files are synthetic and model-labelled. These tests use some that were trained on."""
 
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -9,10 +8,10 @@ from rules.instructions import Instruction
 from rules.replies.consent import Consent, read_consent
 from rules.replies.meaning import Meaning
 from rules.replies.reading import read_reply
-from tests.rules.replies.scoring import FOR_A_PERSON, NOT_REQUESTS, OFFERS, rows_of, taken_as, verdict_on
+from tests.rules.replies.scoring import FOR_A_PERSON, NOT_REQUESTS, rows_of, taken_as, verdict_on
+from training.reply_corpus import FOLDER, OFFERS
 
-HERE = Path(__file__).parent
-FILES = ("answers.tsv", "development.tsv", "varied.tsv")
+FILES = ("answers.tsv", "plain.tsv", "varied.tsv")
 # The reader does something other than their labels say.
 TAKEN_OTHERWISE = {
     "Not tomorrow",  # the next working day
@@ -31,7 +30,7 @@ def read(text, context="missed", **changes):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_reply_is_taken_as_it_was_meant_or_goes_to_a_person(name):
-    rows = rows_of(HERE / name)
+    rows = rows_of(FOLDER / name)
     verdicts = [verdict_on(row) for row in rows]
     assert {row["text"] for row, verdict in zip(rows, verdicts, strict=True) if verdict == "wrong"} <= TAKEN_OTHERWISE
     assert verdicts.count("right") >= 0.97 * len(rows)
@@ -41,14 +40,14 @@ def test_a_reply_is_taken_as_it_was_meant_or_goes_to_a_person(name):
     "doubt", ["{} unless it rains", "why {}", "{} or call me", "{}, but only after 5", "{}. This is ridiculous"]
 )
 def test_no_request_survives_a_condition_a_question_or_a_complaint(doubt):
-    rows = [row for row in rows_of(HERE / "development.tsv") if row["expect"] not in NOT_REQUESTS]
+    rows = [row for row in rows_of(FOLDER / "plain.tsv") if row["expect"] not in NOT_REQUESTS]
     doubted = [(doubt.format(row["text"]), row["context"]) for row in rows if row["language"] == "en"]
     assert [text for text, context in doubted if taken_as(text, context)[0] not in FOR_A_PERSON] == []
 
 
 @pytest.mark.parametrize("denial", ["not {}", "don't {}", "never {}"])
 def test_no_answer_survives_a_denial(denial):
-    rows = [row for row in rows_of(HERE / "answers.tsv") if row["expect"] in ("release", "locker", "replace")]
+    rows = [row for row in rows_of(FOLDER / "answers.tsv") if row["expect"] in ("release", "locker", "replace")]
     denied = [(denial.format(row["text"]), row["context"]) for row in rows]
     assert [text for text, context in denied if taken_as(text, context)[0] not in FOR_A_PERSON] == []
 

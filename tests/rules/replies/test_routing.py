@@ -1,7 +1,7 @@
 import pytest
 
 from rules.replies.routing import Candidate, match_reply, parcels_meant
-from tests.rules.replies.scoring import OFFERS
+from training.reply_corpus import OFFERS
 
 
 def routed(text, group=None, **asked):
