@@ -38,7 +38,7 @@ def test_replies_that_were_never_trained_on_are_mostly_read_and_seldom_misread(p
 @pytest.mark.parametrize(
     "text",
     [
-        "friday wud b gr8 m8",
+        "Friday would suit me down to the ground",
         "échenle ganas y tráiganmelo el viernes",
         "vendredi ça m'irait nickel chrome",
         "Freitag wäre mir am allerliebsten",
