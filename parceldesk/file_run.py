@@ -14,7 +14,6 @@ from typing import NamedTuple
 from ledger.core import jobs
 from ledger.core.database import StoreError
 from ledger.core.intake import ReferenceKind, Taken
-from ledger.core.large_batches import take_in_parts
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from ledger.core.store import Ledger
@@ -146,8 +145,7 @@ def _take_stretch(
     lines, source = [line for line, _ in stretch], path.name
     rows = [runtime.intake.prepare(scan) for _, scan in stretch]
     for places in batches_of(rows, in_a_case):
-        batch = [(Origin(source, f"line {lines[place]}"), rows[place]) for place in places]
-        taken = take_in_parts(runtime.intake, batch)
+        taken = runtime.intake.take_scans([(Origin(source, f"line {lines[place]}"), rows[place]) for place in places])
         decided = _decisions_for(runtime, [each for each in taken if each.decision_id])
         yield {
             place: Finished(lines[place], each, decided.get(each.decision_id or ""))

@@ -29,7 +29,7 @@ from streams.kafka.registry import RegistryUnavailableError
 from streams.kafka.stalls import Stalls
 from streams.kafka.topics import ready_to_consume
 
-BATCH_MESSAGES = 4_000
+BATCH_MESSAGES = 2_000
 BATCH_SECONDS = 0.005  # for the rest of one fetch
 LOOK_SECONDS = 2
 JOIN_SECONDS = 2 * REBALANCE_SECONDS

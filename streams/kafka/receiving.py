@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from prometheus_client import Counter
 
 from ledger.core.intake import Intake, Kind
-from ledger.core.large_batches import take_in_parts
 from ledger.core.metadata import Mode
 from ledger.core.rejections import Origin
 from playbook.vocabulary import Outcome
@@ -118,6 +117,6 @@ class Receiver:
 
     def _take(self, kind: Kind, rows: list[tuple[Origin, Any]]) -> list[str]:
         if kind == "scans":
-            return [taken.outcome for taken in take_in_parts(self._intake, rows, catching_up=bool(self._behind))]
+            return [taken.outcome for taken in self._intake.take_scans(rows, catching_up=bool(self._behind))]
         self._intake.take_reference(kind, rows)
         return [Outcome.REJECTED if isinstance(value, Rejection) else "taken" for _, value in rows]
