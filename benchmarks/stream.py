@@ -16,6 +16,10 @@ from benchmarks import feed
 from benchmarks.rig import PATIENCE_SECONDS, Process, Rig, private_servers, until
 
 _ROUTINE = {"PICKED_UP", "SCANNED", "IN_TRANSIT", "OUT_FOR_DELIVERY", "DELIVERED"}
+# The wait counts against us. Without it the broker spends half a core on requests of a message or two.
+_LINGER_MS = 25
+_BUSY_SECONDS = "process_cpu_seconds_total"
+_IDLE_SHARE = 0.25
 
 
 class Figures(NamedTuple):
@@ -66,9 +70,13 @@ def _rate(rig: Rig, total: int, *arguments: str, module: str = "parceldesk") -> 
 
 
 def _is_idle(worker: Process) -> bool:
+    """The backlog's scans are months old, so the worker also raises a stall for each parcel that is on its way."""
     time.sleep(0.5)
-    metrics = worker.metrics()
-    return not any(metrics[f'parceldesk_jobs_due{{kind="{kind}"}}'] for kind in ("advise", "dispatch", "publish"))
+    before = worker.metrics()
+    time.sleep(1)
+    after = worker.metrics()
+    has_jobs = any(after[f'parceldesk_jobs_due{{kind="{kind}"}}'] for kind in ("advise", "dispatch", "publish"))
+    return not has_jobs and after[_BUSY_SECONDS] - before[_BUSY_SECONDS] < _IDLE_SHARE
 
 
 def _latencies(rig: Rig, rate: float, seconds: float) -> tuple[float, list[float]]:
@@ -80,7 +88,7 @@ def _latencies(rig: Rig, rate: float, seconds: float) -> tuple[float, list[float
     with ThreadPoolExecutor(1) as pool:
         exceptions = {row["shipment_id"] for row in rows if row["status_code"] not in _ROUTINE}
         arrivals = pool.submit(_arrivals, rig, exceptions)
-        producer, began = rig.producer(), time.monotonic() + 2
+        producer, began = rig.producer(**{"linger.ms": _LINGER_MS}), time.monotonic() + 2
         for number, (row, value) in enumerate(zip(rows, values, strict=True)):
             at = began + number / rate
             if (early := at - time.monotonic()) > 0.005:
