@@ -16,6 +16,8 @@ WEDNESDAY = date(2026, 3, 4)
 _KNOWN = Offer(TUESDAY, load_policy(None).calendar, address="14 Alder Way, Fairview, IL 60601", name="Ada Okafor")
 _MISSED = _KNOWN._replace(promise=Promise.REDELIVER, promised_day=WEDNESDAY)
 OFFERS = {
+    "on its way": _KNOWN,
+    "asked for a day": _KNOWN._replace(promise=Promise.ASK_DAY),
     "missed": _MISSED,
     "missed twice": _MISSED._replace(choices=(Choice.REDELIVER, Choice.LOCKER)),
     "at a locker": _KNOWN._replace(promise=Promise.LOCKER, choices=(Choice.REDELIVER,)),

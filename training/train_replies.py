@@ -7,7 +7,16 @@ from importlib.resources import files
 from rules.languages.phrases import languages
 from rules.replies.by_phrases import Reply, in_likely_languages
 from rules.replies.days import working_day_after
-from rules.replies.model import DAY_WEIGHTS, NEXT_IS_WANTED, REQUEST_WEIGHTS, TRAITS, WANTED, Models, shown, shown_about
+from rules.replies.model import (
+    DAY_WEIGHTS,
+    NEXT_IS_WANTED,
+    REQUEST_WEIGHTS,
+    TRAITS,
+    WANTED,
+    ReplyModels,
+    shown,
+    shown_about,
+)
 from training.fit import Labelled, fit
 from training.reply_corpus import OFFERS, Example, examples
 from training.reply_variations import variations
@@ -18,11 +27,11 @@ DAY_PATTERNS = 128
 Read = Sequence[tuple[Example, Reply]]
 
 
-def train(replies: Sequence[Example]) -> Models:
+def train(replies: Sequence[Example]) -> ReplyModels:
     written = list(map(_read, replies))
     varied = list(map(_read, variations(written)))
     about = {"trained_on": fingerprint(replies)}
-    return Models(
+    return ReplyModels(
         fit(_requests(written), _requests(varied), TRAITS, REQUEST_PATTERNS, about),
         fit(list(_days(written)), list(_days(varied)), TRAITS, DAY_PATTERNS, about),
     )

@@ -12,7 +12,7 @@ from rules.replies.days import day_asked
 from rules.replies.fields import address_in, corrected, texts_for_the_driver
 from rules.replies.meaning import CHOICES, Meaning, Reading, combined, if_any, reading_of
 from rules.replies.offer import Offer
-from rules.replies.own_words import with_own_address, with_own_name, without_signature
+from rules.replies.own_words import names_another_street, with_own_address, with_own_name, without_signature
 from rules.replies.parts import Part, Role, doubts_in, parts_of, respelt, roles_in, without_courtesies
 
 LONGEST_PLAIN_REPLY = 320  # two segments
@@ -39,7 +39,8 @@ class Reply:
         self._text = joined(self.words)
         said = without_courtesies(self.words, self.vocabulary)
         self.doubts = doubts_in(said, self.vocabulary, "doubt")
-        self.is_for_a_person = is_long or names_a_time or bool(doubts_in(said, self.vocabulary, "firm_doubt"))
+        self.has_firm_doubt = is_long or names_a_time or bool(doubts_in(said, self.vocabulary, "firm_doubt"))
+        self.names_another_street = names_another_street(said, self.vocabulary, offer)
         parts = with_own_address([_as_read(part, offer) for part in parts_of(said, language)], offer)
         self.unknown_words = sum(part.role is Role.UNKNOWN for part in parts)
         self.parts = without_signature(with_own_name(parts, offer), self.typed)
@@ -65,7 +66,7 @@ class Reply:
 
         requests = self._fixed_requests(clauses, at_the_door)
         instruction = combined(requests, at_the_door, self.offer)
-        doubted = self.is_for_a_person or bool(self.doubts) or not is_day_clear or instruction is None
+        doubted = self.has_firm_doubt or bool(self.doubts) or not is_day_clear or instruction is None
         if doubted or not self._is_all_clear(clauses, at_the_door):
             doubted = doubted or not self._roles.isdisjoint(_NOT_FOR_A_MODEL)
             return Reading(Meaning.UNCLEAR, if_any(instruction or at_the_door), doubted=doubted)
@@ -112,6 +113,8 @@ class Reply:
         if not all(clause.is_clear for clause in clauses):
             return False
         may_be_left = bool(at_the_door.safe_place or at_the_door.neighbour)
+        if may_be_left and self.names_another_street:
+            return False
         if Role.IF_OUT in self._roles and not may_be_left:
             return False
         if any(clause.topic is Topic.MORE for clause in clauses) and not (may_be_left or at_the_door.details):

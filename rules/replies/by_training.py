@@ -10,7 +10,7 @@ from rules.replies.by_phrases import Reply
 from rules.replies.clauses import DENIALS, OPTIONS, outside_denials
 from rules.replies.days import DAY_ROLES, day_expected, working_day_after
 from rules.replies.meaning import Meaning, Reading, reading_of
-from rules.replies.model import NEXT_IS_WANTED, WANTED, Models, shown, shown_about
+from rules.replies.model import NEXT_IS_WANTED, WANTED, ReplyModels, shown, shown_about
 from rules.replies.parts import Role, roles_in
 from rules.trained.model import Labels
 
@@ -23,10 +23,9 @@ RIVAL_DAY = 0.25
 
 _FOR_THE_DRIVER = frozenset({"details", "safe_place", "neighbour"})
 _FIXED_REQUESTS = {"locker": Role.LOCKER, "collect": Role.COLLECT, "hold": Role.HOLD, "replace": Role.REPLACE}
-# Each kind of request, and the phrases that are a sign of it.
+# The phrases that are a sign of each request. Details need none, since the driver reads any denial in them.
 _SIGNS = {
     "day": DAY_ROLES,
-    "details": {Role.DETAILS, Role.NUMBER, Role.SCENE},
     "safe_place": {Role.LEAVE, Role.PLACE},
     "neighbour": {Role.NEIGHBOUR, Role.WILL_TAKE_IT},
     "release": {Role.REDELIVER, Role.AS_IT_IS},
@@ -35,7 +34,7 @@ _SIGNS = {
 _CHANGE_NO_PLAN = frozenset({"thanks", "release"})
 
 
-def read_by_training(models: Models, reply: Reply) -> Reading:
+def read_by_training(models: ReplyModels, reply: Reply) -> Reading:
     by_phrases = reply.by_phrases
     if by_phrases.meaning not in (Meaning.INSTRUCTION, Meaning.UNCLEAR) or not reply.words:
         return by_phrases
@@ -57,21 +56,27 @@ def _agreement(chances: Mapping[Labels, float], reply: Reply) -> float:
     return sum(chance for labels, chance in chances.items() if labels - no_matter == found)
 
 
-def _own_reading(models: Models, reply: Reply, chances: Mapping[Labels, float]) -> Reading | None:
+def _own_reading(models: ReplyModels, reply: Reply, chances: Mapping[Labels, float]) -> Reading | None:
     asked = max(chances, key=chances.__getitem__)
     if chances[asked] < SURE or carries_instructions(reply.typed):
         return None
     if asked == {"not_received"}:
         return Reading(Meaning.NOT_RECEIVED)
-    if reply.is_for_a_person:
+    if reply.has_firm_doubt or (reply.names_another_street and not asked.isdisjoint(_FOR_THE_DRIVER)):
         return None
-    if asked <= _SIGNS.keys():
+    if asked <= _SIGNS.keys() | _FOR_THE_DRIVER:
         return None if _may_be_denied(asked, reply) else _request(models, reply, asked)
     if chances[asked] < SURE_THAT_NOTHING_IS_ASKED:
         return None
-    if asked == {"ignore"}:
+    if asked == {"ignore"} and _may_be_automatic(reply):
         return Reading(Meaning.AUTOMATIC)
     return Reading(Meaning.THANKS) if asked == {"thanks"} and _may_be_only_thanks(reply) else None
+
+
+def _may_be_automatic(reply: Reply) -> bool:
+    """Nobody sees such a reply, so it must have no sign of a request."""
+    refuses = not roles_in(reply.parts).isdisjoint(DENIALS | {Role.ABSENT})
+    return not (refuses or reply.days or reply.by_phrases.instruction)
 
 
 def _may_be_only_thanks(reply: Reply) -> bool:
@@ -88,10 +93,10 @@ def _may_be_denied(asked: Labels, reply: Reply) -> bool:
     if roles_in(reply.parts).isdisjoint(DENIALS):
         return False
     undenied = {reply.as_offered(part) for part in outside_denials(reply.parts)}
-    return any(undenied.isdisjoint(_SIGNS[kind]) for kind in asked)
+    return any(undenied.isdisjoint(_SIGNS[kind]) for kind in asked & _SIGNS.keys())
 
 
-def _request(models: Models, reply: Reply, asked: Labels) -> Reading | None:
+def _request(models: ReplyModels, reply: Reply, asked: Labels) -> Reading | None:
     days = _likely_days(models, reply)
     day = None
     if "day" in asked:
@@ -109,7 +114,7 @@ def _request(models: Models, reply: Reply, asked: Labels) -> Reading | None:
     return reading if reading.meaning is Meaning.INSTRUCTION else None
 
 
-def _likely_days(models: Models, reply: Reply) -> dict[date | None, float]:
+def _likely_days(models: ReplyModels, reply: Reply) -> dict[date | None, float]:
     """A mention that has no date, as two readers could take it differently, is under None."""
     days: dict[date | None, float] = {}
     for mention in reply.days:
@@ -135,17 +140,20 @@ def _fixed_requests(asked: Labels, reply: Reply) -> set[Role]:
 
 
 def _texts_for_the_driver(asked: Labels, reply: Reply) -> dict[str, str] | None:
-    """The driver gets the whole reply. Details are remembered for later parcels, so they must hold nothing else."""
-    texts = dict.fromkeys(asked & _FOR_THE_DRIVER, reply.typed.strip())
-    if "details" not in asked or asked <= {"details", "release"}:
-        return texts
-    found = reply.by_phrases.instruction
-    if found is None or found.details in (None, texts["details"]):
+    """A text outlasts its day, and details outlast their parcel, so beside another request each needs a clause."""
+    whole = reply.typed.strip()
+    fields = asked & _FOR_THE_DRIVER
+    if len(asked - {"release"}) <= 1 or asked.isdisjoint({"day", "details"}):
+        return dict.fromkeys(fields, whole)
+    found = (reply.by_phrases.instruction or Instruction()).model_dump(include=set(fields), exclude_none=True)
+    days = [reply.typed[mention.start : mention.end] for mention in reply.days]
+    if found.keys() != fields or any(text == whole or any(day in text for day in days) for text in found.values()):
         return None
-    return texts | {"details": found.details or ""}
+    return found
 
 
 def _fits_its_digit(requests: set[Role], reply: Reply) -> bool:
     """A reply with a 1 or a 2 in it is not taken for the other choice, nor for one that we did not offer."""
-    picked = {reply.as_offered(part) for part in reply.parts if part.role in OPTIONS}
-    return not picked or not requests or not picked.isdisjoint(requests)
+    if not requests or roles_in(reply.parts).isdisjoint(OPTIONS):
+        return True
+    return not requests.isdisjoint(map(reply.as_offered, reply.parts))

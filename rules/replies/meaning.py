@@ -45,13 +45,14 @@ class Reading(NamedTuple):
     language: str = "en"
     adds_to_details: bool = False  # those given earlier still hold
     doubted: bool = False  # it is for a person whatever its unknown words mean
+    is_beside_the_point: bool = False  # it was understood, but is no answer about this parcel
 
 
 def reading_of(requests: set[Role], at_the_door: Instruction, offer: Offer) -> Reading:
     """For a reply that was understood, by whichever reader. Its requests must agree, and answer what we asked."""
     instruction = combined(requests, at_the_door, offer)
     if instruction is None or instruction == Instruction() or not _answers(requests, instruction, offer):
-        return Reading(Meaning.UNCLEAR, if_any(instruction or at_the_door), doubted=True)
+        return Reading(Meaning.UNCLEAR, if_any(instruction or at_the_door), doubted=True, is_beside_the_point=True)
     chosen = [CHOICES[role] for role in requests if CHOICES.get(role) in offer.choices]
     adds = bool(instruction.details) and adds_to(offer.details, instruction.details or "")
     return Reading(Meaning.INSTRUCTION, instruction, chosen[0] if chosen else None, adds_to_details=adds)

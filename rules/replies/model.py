@@ -130,11 +130,11 @@ def _vector_of(word: str) -> Floats:
 TRAITS = Traits(_features_of, _vector_of, len(_GROUPS))
 
 
-class Models(NamedTuple):
+class ReplyModels(NamedTuple):
     requests: Model
     days: Model
 
 
 @cache
-def shipped() -> Models:
-    return Models(load(REQUEST_WEIGHTS, TRAITS), load(DAY_WEIGHTS, TRAITS))
+def shipped() -> ReplyModels:
+    return ReplyModels(load(REQUEST_WEIGHTS, TRAITS), load(DAY_WEIGHTS, TRAITS))

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules.languages.words import split_words
+from rules.languages.phrases import Phrases
+from rules.languages.words import Word, joined, split_words
 from rules.replies.offer import Offer
 from rules.replies.parts import Part, Role
 
@@ -16,6 +17,12 @@ def with_own_address(parts: Sequence[Part], offer: Offer) -> list[Part]:
     if not any(part.role is Role.OWN_ADDRESS for part in marked):
         return marked
     return [Part(Role.OWN_ADDRESS, part.words) if _is_the_town(part, own) else part for part in marked]
+
+
+def names_another_street(words: Sequence[Word], vocabulary: Phrases, offer: Offer) -> bool:
+    own = {word.text for word in split_words(offer.address)}
+    named = [word for found in vocabulary.pattern("street_name").finditer(joined(words)) for word in found[0].split()]
+    return not all(any(_same_word(word, each) for each in own) for word in named)
 
 
 def with_own_name(parts: Sequence[Part], offer: Offer) -> list[Part]:

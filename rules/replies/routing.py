@@ -61,11 +61,17 @@ def match_reply(text: str, candidates: Sequence[Candidate], read: Reader = read_
     pool = [each for each in candidates if each.shipment_id in named] or list(candidates)
     readings = {each.shipment_id: read(text, each.offer) for each in pool}
     settled = [each for each in pool if readings[each.shipment_id].meaning is Meaning.INSTRUCTION]
+    answering = _answering(settled, readings)
     ambiguous = False
-    if len(named) > 1:
-        readings = {each: Reading(Meaning.UNCLEAR, reading.instruction) for each, reading in readings.items()}
+    if disputed := [each for each in pool if readings[each.shipment_id].meaning is Meaning.NOT_RECEIVED]:
+        pool = [each for each in disputed if each.awaits_answer] or disputed
+    elif len(named) > 1:
+        readings = _for_a_person(readings)
+    elif settled and not answering and any(map(_may_be_about_it, readings.values())):
+        readings = _for_a_person(readings)
+        pool = [each for each in pool if each.awaits_answer or each in settled]
     elif settled:
-        pool = _likeliest(settled, readings)
+        pool = answering or settled
         ambiguous = len(one_of_each_group(pool)) > 1
     elif not any(reading.meaning is Meaning.NEW_ADDRESS for reading in readings.values()):
         waiting = [each for each in pool if each.awaits_answer]
@@ -107,7 +113,16 @@ def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
     return []
 
 
-def _likeliest(settled: Sequence[Candidate], readings: dict[str, Reading]) -> list[Candidate]:
+def _for_a_person(readings: dict[str, Reading]) -> dict[str, Reading]:
+    return {each: Reading(Meaning.UNCLEAR, reading.instruction) for each, reading in readings.items()}
+
+
+def _may_be_about_it(reading: Reading) -> bool:
+    """The same words can be made out after one message of ours and not after another."""
+    return reading.meaning is Meaning.UNCLEAR and not reading.is_beside_the_point
+
+
+def _answering(settled: Sequence[Candidate], readings: dict[str, Reading]) -> list[Candidate]:
     """A reply that takes up what one message offered, or gives what it asked for, is about that one."""
     answering = []
     for each in settled:
@@ -115,7 +130,7 @@ def _likeliest(settled: Sequence[Candidate], readings: dict[str, Reading]) -> li
         gives_details = reading.instruction is not None and reading.instruction.details is not None
         if reading.choice or (gives_details and each.offer.asks_for_details):
             answering.append(each)
-    return answering or list(settled)
+    return answering
 
 
 def _mention(shipment_id: str) -> re.Pattern[str]:

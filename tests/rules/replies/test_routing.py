@@ -55,3 +55,14 @@ def test_an_unclear_reply_reaches_every_parcel_that_waits_for_an_answer():
 )
 def test_the_answer_to_which_parcel(text, meant):
     assert parcels_meant(text, ["SHP-10041", "SHP-10077"]) == meant
+
+
+@pytest.mark.parametrize("text", ["Friday would suit me down to the ground", "Freitag wäre mir am allerliebsten"])
+@pytest.mark.parametrize("waiting", ["access", "missed twice"])
+def test_a_reply_that_is_harder_to_make_out_for_one_parcel_is_not_taken_to_be_about_the_other(text, waiting):
+    assert routed(text, P1=waiting, P2="missed") in ("which?", {"P1": "unclear", "P2": "unclear"})
+
+
+def test_a_disputed_delivery_is_not_taken_for_an_answer_about_another_parcel():
+    found = routed("app reckons it came but my porch is bare", P1="access", P2="on its way")
+    assert set(found.values()) == {"not_received"}

@@ -68,10 +68,45 @@ def test_what_the_phrases_misread_goes_to_a_person_and_to_no_model(text):
         "I'm off to Spain on Saturday so deliver the day before",
         "could you deliver on Friday the thirteenth",
         "leave it in the porch, it's my insulin",
+        "Leave it in the shed, its my heart pills",
+        "If it is small leave it in the mailbox",
     ],
 )
-def test_a_time_of_day_a_day_worked_out_or_a_danger_is_for_a_person(text):
+def test_a_time_of_day_a_day_worked_out_a_medicine_or_a_condition_is_for_a_person(text):
     assert read(text).meaning is Meaning.UNCLEAR
+
+
+@pytest.mark.parametrize(
+    ("text", "context"),
+    [
+        ("Sorry I gave you the wrong street, its Birch Road not Alder Way, number 9, apt 2", "address"),
+        ("stick it in the shed at my allotment on Marsh Road", "missed"),
+        ("Its Larkspur Drive 77, Dayton, blue door", "address"),
+        ("Number 9 on Birch Road, blue door, ring the bell", "address"),
+        ("leave it in the porch at Rose Cottage, Mill Lane, Dayton", "missed"),
+        ("Leave it with my friend Dave, he lives across town on Birch Road at number 9", "missed"),
+    ],
+)
+def test_another_street_is_never_passed_on_as_directions(text, context):
+    assert read(text, context).meaning in (Meaning.UNCLEAR, Meaning.NEW_ADDRESS)
+
+
+@pytest.mark.parametrize(
+    "text", ["Im driving. Dont come tomorrow, will reply later", "Im driving right now. Dont deliver, will reply later"]
+)
+def test_a_request_that_sounds_automatic_is_not_dropped(text):
+    assert read(text).meaning in (Meaning.UNCLEAR, Meaning.INSTRUCTION)
+
+
+@pytest.mark.parametrize("text", ["Picked it up from the locker, thanks", "Found it behind the bins, thanks"])
+@pytest.mark.parametrize("context", ["on its way", "missed twice"])
+def test_a_report_of_what_has_happened_asks_for_nothing(text, context):
+    assert read(text, context).meaning in (Meaning.UNCLEAR, Meaning.THANKS)
+
+
+def test_a_safe_place_that_is_acted_on_holds_no_day_that_could_go_out_of_date():
+    reading = read("We are away in Spain till Thursday so come Friday and bung it in the coal bunker")
+    assert reading.meaning is Meaning.UNCLEAR or "Friday" not in reading.instruction.safe_place
 
 
 def test_details_that_are_remembered_hold_no_day():
