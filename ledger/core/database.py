@@ -16,7 +16,7 @@ from ledger.core.new_work import NewWork
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAIT_SECONDS = 30
-_SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -64000", "wal_autocheckpoint = 16000")
+_SQLITE_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -24000", "wal_autocheckpoint = 16000")
 _NO_ROOM = "Check the free space on its disk, and any quota or limit on a file's size."
 _LOCKED = "Another program is holding it. Try again when that has finished."
 # By SQLite's name for the error, or PostgreSQL's SQLSTATE.
