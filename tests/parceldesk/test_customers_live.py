@@ -100,6 +100,10 @@ def test_what_customers_ask_for_reaches_dispatch_and_they_are_told_the_same(live
     assert "expéditeur" in live.choose("fr", choice="confirmed_return")
     assert live.asked("fr")["action"] == "return"
 
+    live.report("roundabout", "ATTEMPTED", "Nobody home")
+    told = live.reply("roundabout", f"{day:%A} would suit me down to the ground")  # which only the trained reader knows
+    assert (live.asked("roundabout")["by"], f"{day:%a %b} {day.day}" in told) == (str(day), True)
+
     live.report("order", "ADDRESS_ISSUE", "Address not found", ["O-1", "O-2"], order_id="O")
     for text in ("Apt 4B", "sorry, 4D not 4B"):
         live.reply("order", text)
