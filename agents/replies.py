@@ -17,7 +17,7 @@ from agents.prompting import as_data, prompt
 from rules.advice import Spend
 from rules.instructions import Instruction
 from rules.notes import carries_instructions
-from rules.replies.meaning import Meaning, Reading, reading_of
+from rules.replies.meaning import DRIVERS_TEXTS, Meaning, Reading, reading_of
 from rules.replies.offer import Offer
 from rules.replies.parts import Role
 from rules.replies.reading import read_reply
@@ -27,7 +27,6 @@ _DAYS_LISTED = 14
 _MOST_TOKENS = 120
 _DOOR_CODE = re.compile(r"\d(?:[ -]?\d){2,}")
 _FIXED_REQUESTS = {"locker": Role.LOCKER, "collect": Role.COLLECT}
-_FOR_THE_DRIVER = ("details", "safe_place", "neighbour")
 
 
 class ReplyRead(BaseModel):
@@ -53,7 +52,7 @@ def read_with_model(models: Models, private: Sequence[str], text: str, offer: Of
     if by_code.instruction and by_code.instruction.day not in (None, day):
         return by_code
 
-    texts = {name: text for name in _FOR_THE_DRIVER if name in answer.requests}
+    texts = {name: text for name in DRIVERS_TEXTS if name in answer.requests}
     requests = {role for name, role in _FIXED_REQUESTS.items() if name in answer.requests}
     by_model = reading_of(requests, Instruction.model_validate({"day": day, **texts}), offer)
     return by_model if by_model.meaning is Meaning.INSTRUCTION else by_code

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from rules.replies.by_phrases import Reply
+from rules.replies.meaning import DRIVERS_TEXTS
 from training.reply_corpus import Example
 
 _PERSON, _THANKS, _DAY = (frozenset({label}) for label in ("person", "thanks", "day"))
-_FOR_THE_DRIVER = frozenset({"details", "safe_place", "neighbour"})
-_REQUESTS = _FOR_THE_DRIVER | _DAY | {"locker", "collect", "hold", "release", "replace"}
+_REQUESTS = DRIVERS_TEXTS | _DAY | {"locker", "collect", "hold", "release", "replace"}
 _SHORT = 70  # letters
 _JOINTS = (". ", ", ", " ")
 # How often a request is joined to another reply with these labels.
@@ -38,7 +38,7 @@ def _can_be_added(example: Example, reply: Reply) -> bool:
 
 def _can_take(request: Example, reply: Reply, added: frozenset[str]) -> bool:
     if added == _DAY:
-        return request.labels <= _FOR_THE_DRIVER and not reply.days
+        return request.labels <= DRIVERS_TEXTS and not reply.days
     return request.labels <= _REQUESTS
 
 

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
+from playbook.calendar import add_business_days
 from rules.languages.phrases import languages
 from rules.replies.by_phrases import Reply, in_likely_languages
-from rules.replies.days import working_day_after
 from rules.replies.model import (
     DAY_WEIGHTS,
     NEXT_IS_WANTED,
@@ -58,12 +58,13 @@ def _days(read: Read) -> Iterator[Labelled]:
     for example, reply in read:
         if example.labels & {"person", "new_address"}:
             continue
+        calendar = reply.offer.calendar
         is_named = any(mention.day == example.day for mention in reply.days)
         for mention in reply.days:
             labels = set()
             if mention.day and mention.day == example.day:
                 labels = {WANTED}
-            elif mention.day and not is_named and working_day_after(mention.day, reply.offer) == example.day:
+            elif mention.day and not is_named and add_business_days(calendar, mention.day, 1) == example.day:
                 labels = {NEXT_IS_WANTED}
             yield Labelled(shown_about(mention, reply), frozenset(labels))
 

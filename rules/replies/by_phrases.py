@@ -6,8 +6,17 @@ from functools import cached_property
 from rules.days.mentions import DAY, mark_days
 from rules.instructions import Instruction
 from rules.languages.phrases import languages, phrases
-from rules.languages.words import as_typed, joined, split_words
-from rules.replies.clauses import FIXED_REQUESTS, FOR_THE_DRIVER, Clause, Topic, clauses_of, is_a_remark
+from rules.languages.words import Word, as_typed, joined, split_words
+from rules.replies.clauses import (
+    DENIALS,
+    FIXED_REQUESTS,
+    FOR_THE_DRIVER,
+    OPTIONS,
+    Clause,
+    Topic,
+    clauses_of,
+    is_a_remark,
+)
 from rules.replies.days import day_asked
 from rules.replies.fields import address_in, corrected, texts_for_the_driver
 from rules.replies.meaning import CHOICES, Meaning, Reading, combined, if_any, reading_of
@@ -19,7 +28,7 @@ LONGEST_PLAIN_REPLY = 320  # two segments
 _MOST_WORDS_READ = 90
 
 _REQUESTS = FOR_THE_DRIVER | {Topic.FIXED}
-_NOT_FOR_A_MODEL = frozenset({Role.NEGATION, Role.DECLINED, Role.OPTION_ONE, Role.OPTION_TWO, Role.SEND_BACK})
+_NOT_FOR_A_MODEL = DENIALS | OPTIONS | {Role.SEND_BACK}
 _DIGITS = {Role.OPTION_ONE: 1, Role.OPTION_TWO: 2}
 
 
@@ -32,19 +41,29 @@ class Reply:
         self.typed = as_typed(text)
         self.vocabulary = phrases(language, "replies")
         words = respelt(split_words(text)[:_MOST_WORDS_READ], self.vocabulary)
-        is_long = len(text) > LONGEST_PLAIN_REPLY or len(words) == _MOST_WORDS_READ
-        names_a_time = bool(self.vocabulary.pattern("day_with_a_time").search(joined(words)))
+        self._is_long = len(text) > LONGEST_PLAIN_REPLY or len(words) == _MOST_WORDS_READ
+        self._names_a_time = bool(self.vocabulary.pattern("day_with_a_time").search(joined(words)))
         self.words = mark_days(words, offer.today, language)
         self.days = [word for word in self.words if word.text == DAY]
         self._text = joined(self.words)
-        said = without_courtesies(self.words, self.vocabulary)
-        self.doubts = doubts_in(said, self.vocabulary, "doubt")
-        self.has_firm_doubt = is_long or names_a_time or bool(doubts_in(said, self.vocabulary, "firm_doubt"))
-        self.names_another_street = names_another_street(said, self.vocabulary, offer)
-        parts = with_own_address([_as_read(part, offer) for part in parts_of(said, language)], offer)
+        self._said = without_courtesies(self.words, self.vocabulary)
+        parts = with_own_address([_as_read(part, offer) for part in parts_of(self._said, language)], offer)
         self.unknown_words = sum(part.role is Role.UNKNOWN for part in parts)
         self.parts = without_signature(with_own_name(parts, offer), self.typed)
         self._roles = roles_in(self.parts) - {Role.BREAK, Role.OWN_NAME}
+
+    # A reply is tried in several languages, and only the likeliest is asked these.
+    @cached_property
+    def doubts(self) -> list[Word]:
+        return doubts_in(self._said, self.vocabulary, "doubt")
+
+    @cached_property
+    def has_firm_doubt(self) -> bool:
+        return self._is_long or self._names_a_time or bool(doubts_in(self._said, self.vocabulary, "firm_doubt"))
+
+    @cached_property
+    def names_another_street(self) -> bool:
+        return names_another_street(self._said, self.vocabulary, self.offer)
 
     def says(self, name: str) -> bool:
         return bool(self.vocabulary.pattern(name).search(self._text))

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from datetime import date
 
+from playbook.calendar import add_business_days
 from rules.instructions import Instruction
 from rules.messages.script import Promise
 from rules.notes import carries_instructions
 from rules.replies.by_phrases import Reply
 from rules.replies.clauses import DENIALS, OPTIONS, outside_denials
-from rules.replies.days import DAY_ROLES, day_expected, working_day_after
-from rules.replies.meaning import Meaning, Reading, reading_of
+from rules.replies.days import DAY_ROLES, day_expected
+from rules.replies.meaning import DRIVERS_TEXTS, Meaning, Reading, reading_of
 from rules.replies.model import NEXT_IS_WANTED, WANTED, ReplyModels, shown, shown_about
 from rules.replies.parts import Role, roles_in
 from rules.trained.model import Labels
@@ -21,7 +22,6 @@ LEAST_AGREEMENT = 0.5
 SURE_OF_A_DAY = 0.7
 RIVAL_DAY = 0.25
 
-_FOR_THE_DRIVER = frozenset({"details", "safe_place", "neighbour"})
 _FIXED_REQUESTS = {"locker": Role.LOCKER, "collect": Role.COLLECT, "hold": Role.HOLD, "replace": Role.REPLACE}
 # The phrases that are a sign of each request. Details need none, since the driver reads any denial in them.
 _SIGNS = {
@@ -42,7 +42,7 @@ def read_by_training(models: ReplyModels, reply: Reply) -> Reading:
     if by_phrases.meaning is Meaning.INSTRUCTION:
         if _agreement(chances, reply) >= LEAST_AGREEMENT:
             return by_phrases
-        by_phrases = Reading(Meaning.UNCLEAR, by_phrases.instruction, doubted=True)
+        by_phrases = by_phrases.for_a_person()._replace(doubted=True)
     return _own_reading(models, reply, chances) or by_phrases
 
 
@@ -62,9 +62,9 @@ def _own_reading(models: ReplyModels, reply: Reply, chances: Mapping[Labels, flo
         return None
     if asked == {"not_received"}:
         return Reading(Meaning.NOT_RECEIVED)
-    if reply.has_firm_doubt or (reply.names_another_street and not asked.isdisjoint(_FOR_THE_DRIVER)):
+    if reply.has_firm_doubt or (reply.names_another_street and not asked.isdisjoint(DRIVERS_TEXTS)):
         return None
-    if asked <= _SIGNS.keys() | _FOR_THE_DRIVER:
+    if asked <= _SIGNS.keys() | DRIVERS_TEXTS:
         return None if _may_be_denied(asked, reply) else _request(models, reply, asked)
     if chances[asked] < SURE_THAT_NOTHING_IS_ASKED:
         return None
@@ -119,7 +119,7 @@ def _likely_days(models: ReplyModels, reply: Reply) -> dict[date | None, float]:
     days: dict[date | None, float] = {}
     for mention in reply.days:
         chances = models.days.chances(shown_about(mention, reply))
-        next_day = mention.day and working_day_after(mention.day, reply.offer)
+        next_day = mention.day and add_business_days(reply.offer.calendar, mention.day, 1)
         for day, label in ((mention.day, WANTED), (next_day, NEXT_IS_WANTED)):
             days[day] = max(days.get(day, 0), chances.get(frozenset({label}), 0))
     return {day: chance for day, chance in days.items() if chance > RIVAL_DAY}
@@ -142,7 +142,7 @@ def _fixed_requests(asked: Labels, reply: Reply) -> set[Role]:
 def _texts_for_the_driver(asked: Labels, reply: Reply) -> dict[str, str] | None:
     """A text outlasts its day, and details outlast their parcel, so beside another request each needs a clause."""
     whole = reply.typed.strip()
-    fields = asked & _FOR_THE_DRIVER
+    fields = asked & DRIVERS_TEXTS
     if len(asked - {"release"}) <= 1 or asked.isdisjoint({"day", "details"}):
         return dict.fromkeys(fields, whole)
     found = (reply.by_phrases.instruction or Instruction()).model_dump(include=set(fields), exclude_none=True)

@@ -1,11 +1,11 @@
 """The day that a reply asks for."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from playbook.calendar import is_business_day
+from playbook.calendar import add_business_days
 from rules.replies.offer import Offer
 from rules.replies.parts import Part, Role, roles_in
 
@@ -27,7 +27,7 @@ def day_asked(parts: Sequence[Part], offer: Offer) -> DayAsked:
 
     refused = [day for day in _days(parts, Role.DAY_REFUSED) if day > offer.today]
     earliest = _days(parts, Role.DAY_FROM)
-    earliest += [working_day_after(day, offer) for day in _days(parts, Role.DAY_AFTER)]
+    earliest += [add_business_days(offer.calendar, day, 1) for day in _days(parts, Role.DAY_AFTER)]
     wanted = _days(parts, Role.DAY, Role.DAY_WANTED) or sorted(earliest)[-1:]
     if not wanted:
         return _instead_of(refused, expected, offer)
@@ -39,7 +39,7 @@ def day_asked(parts: Sequence[Part], offer: Offer) -> DayAsked:
 
 
 def day_expected(offer: Offer) -> date:
-    return offer.promised_day or working_day_after(offer.today, offer)
+    return offer.promised_day or add_business_days(offer.calendar, offer.today, 1)
 
 
 def _as_corrected(parts: Sequence[Part]) -> Sequence[Part]:
@@ -57,7 +57,7 @@ def _instead_of(refused: list[date], expected: date, offer: Offer) -> DayAsked:
         return DayAsked()
     if refused != [expected]:
         return DayAsked(is_clear=False)
-    return DayAsked(working_day_after(expected, offer))
+    return DayAsked(add_business_days(offer.calendar, expected, 1))
 
 
 def _may_be_a_day_away(parts: Sequence[Part]) -> bool:
@@ -70,10 +70,3 @@ def _may_be_a_day_away(parts: Sequence[Part]) -> bool:
 
 def _days(parts: Sequence[Part], *roles: Role) -> list[date]:
     return [day for part in parts if part.role in roles for day in part.days if day]
-
-
-def working_day_after(day: date, offer: Offer) -> date:
-    day += timedelta(days=1)
-    while not is_business_day(offer.calendar, day):
-        day += timedelta(days=1)
-    return day

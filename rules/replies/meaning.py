@@ -12,6 +12,8 @@ from rules.replies.parts import Role
 
 _SURELY_STILL_HELD = timedelta(days=5)
 
+# The fields of an instruction that a reply fills with the customer's own words.
+DRIVERS_TEXTS = frozenset({"details", "safe_place", "neighbour"})
 CHOICES = {
     Role.REDELIVER: Choice.REDELIVER,
     Role.LOCKER: Choice.LOCKER,
@@ -46,6 +48,9 @@ class Reading(NamedTuple):
     adds_to_details: bool = False  # those given earlier still hold
     doubted: bool = False  # it is for a person whatever its unknown words mean
     is_beside_the_point: bool = False  # it was understood, but is no answer about this parcel
+
+    def for_a_person(self) -> "Reading":
+        return Reading(Meaning.UNCLEAR, self.instruction)
 
 
 def reading_of(requests: set[Role], at_the_door: Instruction, offer: Offer) -> Reading:

@@ -45,7 +45,7 @@ class Match(NamedTuple):
         )
 
     def for_a_person(self) -> "Match":
-        return self._replace(reading=Reading(Meaning.UNCLEAR, self.reading.instruction))
+        return self._replace(reading=self.reading.for_a_person())
 
 
 class Matches(NamedTuple):
@@ -114,7 +114,7 @@ def parcels_meant(text: str, asked: Sequence[str]) -> list[str]:
 
 
 def _for_a_person(readings: dict[str, Reading]) -> dict[str, Reading]:
-    return {each: Reading(Meaning.UNCLEAR, reading.instruction) for each, reading in readings.items()}
+    return {each: reading.for_a_person() for each, reading in readings.items()}
 
 
 def _may_be_about_it(reading: Reading) -> bool:
