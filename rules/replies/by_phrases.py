@@ -87,7 +87,7 @@ class Reply:
         instruction = combined(requests, at_the_door, self.offer)
         doubted = self.has_firm_doubt or bool(self.doubts) or not is_day_clear or instruction is None
         if doubted or not self._is_all_clear(clauses, at_the_door):
-            doubted = doubted or not self._roles.isdisjoint(_NOT_FOR_A_MODEL)
+            doubted = doubted or self.names_another_street or not self._roles.isdisjoint(_NOT_FOR_A_MODEL)
             return Reading(Meaning.UNCLEAR, if_any(instruction or at_the_door), doubted=doubted)
         if instruction == Instruction():
             return Reading(Meaning.THANKS if self._is_thanks() else Meaning.UNCLEAR, doubted=True)
